@@ -1,0 +1,55 @@
+EXTENSION = prepare
+EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" prepare.control)
+
+# A folder may use only those before it.  The install script follows this order.
+STAGES = util script functions sqlgen compiler formula bridge processors catalog explore
+stage_files = $(foreach stage,$(STAGES),$(sort $(wildcard src/$(stage)/*.$(1))))
+
+MODULE_big = prepare
+SOURCES = src/prepare.c $(call stage_files,c)
+OBJS = $(SOURCES:.c=.o)
+DATA_built = prepare--$(EXTVERSION).sql
+
+LIBRARIES = jansson libpcre2-8 icu-uc icu-i18n libxml-2.0
+PG_CPPFLAGS = -Isrc $(shell pkg-config --cflags $(LIBRARIES))
+PG_CFLAGS = -std=gnu11 -Wno-declaration-after-statement -MMD -MP
+SHLIB_LINK = $(shell pkg-config --libs $(LIBRARIES)) -lm -Wl,--version-script=src/exports.map
+
+# "make installcheck TESTS='a b'" runs some of the files in sql/.
+TESTS = $(filter-out setup,$(sort $(basename $(notdir $(wildcard sql/*.sql)))))
+REGRESS = setup $(TESTS)
+REGRESS_OPTS = --encoding=UTF8
+
+EXTRA_CLEAN = $(OBJS:.o=.d) src/processors/families.inc
+
+# The functions are too large for the JIT to inline, so bitcode would be dead weight.
+override with_llvm = no
+
+PG_CONFIG ?= pg_config
+PGXS := $(shell $(PG_CONFIG) --pgxs)
+include $(PGXS)
+
+-include $(OBJS:.o=.d)
+
+$(DATA_built): src/prepare.sql $(call stage_files,sql)
+	cat $^ > $@
+
+# Every processor table is registered by being there.
+src/processors/families.inc: $(wildcard src/processors/*.c)
+	sed -n 's/^const Processor \([a-z_]*\)_processors\[\].*/FAMILY(\1)/p' $(sort $^) > $@
+
+src/processors/registry.o: src/processors/families.inc
+
+# The Python runtime sits beside the library, which finds it by its own location.
+RUNTIME_DIR = $(DESTDIR)$(pkglibdir)/prepare_runtime
+
+install: install-runtime
+install-runtime:
+	$(MKDIR_P) '$(RUNTIME_DIR)'
+	$(INSTALL_DATA) python/prepare_runtime/*.py '$(RUNTIME_DIR)'
+
+uninstall: uninstall-runtime
+uninstall-runtime:
+	rm -rf '$(RUNTIME_DIR)'
+
+.PHONY: install-runtime uninstall-runtime

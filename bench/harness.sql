@@ -1,0 +1,65 @@
+-- What every benchmark file relies on.  One process, default settings otherwise.
+\set ON_ERROR_STOP on
+\set QUIET on
+\if :{?rows}
+\else
+    \set rows 2000000
+\endif
+SET client_min_messages = warning;
+SET max_parallel_workers_per_gather = 0;
+CREATE EXTENSION IF NOT EXISTS prepare;
+CREATE EXTENSION IF NOT EXISTS plpython3u;
+
+DROP SCHEMA IF EXISTS bench CASCADE;
+CREATE SCHEMA bench;
+SET search_path = bench, public;
+
+-- The backend's time on a processor, which other work on the machine does not inflate.
+CREATE FUNCTION cpu_ms() RETURNS float8 LANGUAGE sql
+RETURN split_part(pg_read_file('/proc/self/schedstat', 0, 100), ' ', 1)::float8 / 1e6;
+
+-- Best of three.  Every column of every row is computed, and none is sent.
+CREATE FUNCTION scan_ms(query text) RETURNS float8 LANGUAGE plpgsql AS $$
+DECLARE
+    best float8;
+    started float8;
+BEGIN
+    FOR attempt IN 1..3 LOOP
+        started := cpu_ms();
+        EXECUTE 'EXPLAIN (ANALYZE, TIMING OFF) ' || query;
+        best := least(best, cpu_ms() - started);
+    END LOOP;
+    RETURN best;
+END
+$$;
+
+CREATE TABLE results (
+    id serial, work text, prepare_ms float8, peer text, peer_ms float8, target numeric
+);
+
+CREATE VIEW summary AS
+SELECT work, round(prepare_ms) AS prepare_ms, peer, round(peer_ms) AS peer_ms,
+       round((peer_ms / prepare_ms)::numeric, 2) AS times_faster, target,
+       CASE WHEN peer_ms / prepare_ms < target THEN 'MISSED' END AS verdict
+FROM results ORDER BY id;
+
+-- Times a script against a peer's query, once their first rows are seen to agree.
+CREATE PROCEDURE compare(work text, source regclass, script jsonb, peer text, peer_query text,
+                         target numeric)
+LANGUAGE plpgsql AS $$
+DECLARE
+    differing bigint;
+BEGIN
+    PERFORM prepare.create_recipe('bench.timed', source, script);
+    EXECUTE format('SELECT count(*) FROM (
+                        (SELECT a::text FROM (TABLE bench.timed LIMIT 5000) a)
+                        EXCEPT ALL (SELECT b::text FROM (%s LIMIT 5000) b)) d', peer_query)
+        INTO differing;
+    IF differing > 0 THEN
+        RAISE '%: % of the first rows differ from the peer''s', work, differing;
+    END IF;
+    INSERT INTO bench.results (work, prepare_ms, peer, peer_ms, target)
+    VALUES (work, bench.scan_ms('TABLE bench.timed'), peer, bench.scan_ms(peer_query), target);
+    DROP VIEW bench.timed;
+END
+$$;

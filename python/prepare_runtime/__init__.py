@@ -1,0 +1,1 @@
+"""Runs the Python steps of recipes inside PL/Python."""

@@ -1,0 +1,103 @@
+/*-------------------------------------------------------------------------
+ * call.c
+ *	  Arguments and results that the SQL entry points have in common.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "access/relation.h"
+#include "funcapi.h"
+#include "miscadmin.h"
+#include "utils/builtins.h"
+#include "utils/guc.h"
+#include "utils/rel.h"
+
+#include "catalog/call.h"
+
+void
+require_argument(FunctionCallInfo fcinfo, int position, const char *name)
+{
+	if (PG_ARGISNULL(position))
+		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+						errmsg("%s must not be null", name)));
+}
+
+static ScriptValue *
+json_argument(FunctionCallInfo fcinfo, int position, const char *name)
+{
+	Datum value = PG_GETARG_DATUM(position);
+
+	return script_parse_json(get_fn_expr_argtype(fcinfo->flinfo, position) == JSONBOID
+								 ? DatumGetCString(DirectFunctionCall1(jsonb_out, value))
+								 : TextDatumGetCString(value),
+							 name);
+}
+
+ScriptValue *
+script_argument(FunctionCallInfo fcinfo, int position)
+{
+	require_argument(fcinfo, position, "script");
+	return script_normalize(json_argument(fcinfo, position, "script"));
+}
+
+CompileRequest
+request_from_arguments(FunctionCallInfo fcinfo, int source, int script, int options)
+{
+	return (CompileRequest){
+		.source = PG_ARGISNULL(source) ? InvalidOid : PG_GETARG_OID(source),
+		.script = script_argument(fcinfo, script),
+		.options = PG_ARGISNULL(options) ? script_parse_json("{}", "options")
+										 : json_argument(fcinfo, options, "options"),
+		.upto_step = -1,
+	};
+}
+
+Datum
+return_report(FunctionCallInfo fcinfo, const List *reports)
+{
+	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
+
+	InitMaterializedSRF(fcinfo, 0);
+
+	AttInMetadata *columns = TupleDescGetAttInMetadata(result->setDesc);
+
+	foreach_ptr(StepReport, report, reports)
+	{
+		const char *pushdown = report_blocks(report) ? "false" : "true";
+		const char *row[] = {
+			psprintf("%d", report->number),
+			report->type,
+			engine_names[report->engine],
+			report->engine == ENGINE_DISABLED ? NULL : pushdown,
+			report->reason,
+			report->hint,
+			report->rows_out < 0 ? NULL : psprintf(INT64_FORMAT, report->rows_out),
+		};
+
+		tuplestore_puttuple(result->setResult,
+							BuildTupleFromCStrings(columns, (char **) row));
+	}
+	return (Datum) 0;
+}
+
+/* An error needs no cleanup: aborting a transaction restores both user and settings. */
+OwnerScope
+become_owner(Oid relid)
+{
+	Relation relation = relation_open(relid, AccessShareLock);
+	OwnerScope scope;
+
+	GetUserIdAndSecContext(&scope.user, &scope.security_context);
+	SetUserIdAndSecContext(relation->rd_rel->relowner,
+						   scope.security_context | SECURITY_RESTRICTED_OPERATION);
+	scope.guc_level = NewGUCNestLevel();
+	relation_close(relation, NoLock);
+	return scope;
+}
+
+void
+leave_owner(OwnerScope scope)
+{
+	AtEOXact_GUC(false, scope.guc_level);
+	SetUserIdAndSecContext(scope.user, scope.security_context);
+}

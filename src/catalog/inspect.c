@@ -1,0 +1,98 @@
+/*-------------------------------------------------------------------------
+ * inspect.c
+ *	  explain() and sql(): the entry points that leave nothing behind.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "catalog/pg_class.h"
+#include "miscadmin.h"
+#include "utils/acl.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+#include "catalog/call.h"
+#include "catalog/definition.h"
+#include "catalog/view.h"
+#include "util/query.h"
+
+static Compiled *
+compile_and_discard(const CompileRequest *request)
+{
+	Compiled *compiled = compile_script(request);
+
+	compiled_discard(compiled);
+	return compiled;
+}
+
+PG_FUNCTION_INFO_V1(prepare_explain_script);
+
+Datum
+prepare_explain_script(PG_FUNCTION_ARGS)
+{
+	CompileRequest request = request_from_arguments(fcinfo, 0, 1, 2);
+
+	return return_report(fcinfo, compile_and_discard(&request)->reports);
+}
+
+PG_FUNCTION_INFO_V1(prepare_sql_script);
+
+Datum
+prepare_sql_script(PG_FUNCTION_ARGS)
+{
+	CompileRequest request = request_from_arguments(fcinfo, 0, 1, 2);
+	Compiled *compiled = compile_and_discard(&request);
+
+	report_refuse_unsupported(compiled->reports);
+	PG_RETURN_TEXT_P(cstring_to_text(compiled->sql));
+}
+
+/* Counts tell of rows that the recipe hides, so they take more than SELECT on it. */
+static List *
+counted_reports(Oid recipe, CompileRequest *request)
+{
+	if (!relation_ownercheck(recipe, GetUserId()))
+		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_VIEW, get_rel_name(recipe));
+
+	OwnerScope scope = become_owner(recipe);
+
+	request->count_rows = true;
+
+	List *reports = compile_and_discard(request)->reports;
+
+	leave_owner(scope);
+	return reports;
+}
+
+PG_FUNCTION_INFO_V1(prepare_explain_recipe);
+
+Datum
+prepare_explain_recipe(PG_FUNCTION_ARGS)
+{
+	Oid recipe = PG_GETARG_OID(0);
+	Definition *definition = definition_load(recipe, AccessShareLock, false);
+
+	return return_report(fcinfo, PG_GETARG_BOOL(1)
+									 ? counted_reports(recipe, &definition->request)
+									 : definition->reports);
+}
+
+PG_FUNCTION_INFO_V1(prepare_sql_recipe);
+
+Datum
+prepare_sql_recipe(PG_FUNCTION_ARGS)
+{
+	Oid recipe = PG_GETARG_OID(0);
+	Definition *definition = definition_load(recipe, AccessShareLock, false);
+
+	if (strcmp(definition->names, dependency_names(recipe)) == 0)
+		PG_RETURN_TEXT_P(cstring_to_text(definition->sql));
+
+	/* After a rename only the server's own copy of the query is right. */
+	char *query =
+		query_value(psprintf("SELECT rtrim(pg_get_viewdef(%u::oid, true), ';')", recipe));
+
+	PG_RETURN_TEXT_P(cstring_to_text(psprintf(
+		"-- Names have changed; prepare.refresh() brings back the step comments.\n%s\n",
+		query)));
+}

@@ -1,0 +1,75 @@
+/*-------------------------------------------------------------------------
+ * compat.h
+ *	  Every difference between the supported server versions.
+ *
+ * The rest of the code is written to the newest API; this file supplies that
+ * API on older servers.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_COMPAT_H
+#define PREPARE_COMPAT_H
+
+#include "nodes/pg_list.h"
+
+#if PG_VERSION_NUM < 150000
+#error "prepare needs PostgreSQL 15 or later"
+#endif
+
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
+
+#if PG_VERSION_NUM < 160000
+extern void _PG_init(void);
+
+#ifndef palloc_object
+#define palloc_object(type) ((type *) palloc(sizeof(type)))
+#define palloc0_object(type) ((type *) palloc0(sizeof(type)))
+#define palloc_array(type, count) ((type *) palloc(sizeof(type) * (count)))
+#define palloc0_array(type, count) ((type *) palloc0(sizeof(type) * (count)))
+#endif
+
+/* 16 moved permissions out of the range table, and gave parsers soft errors. */
+#define query_check_permissions(query) ExecCheckRTPerms((query)->rtable, true)
+#define parse_qualified_name(string) stringToQualifiedNameList(string)
+#define parse_type_name(string, typid, typmod) parseTypeString(string, typid, typmod, false)
+#define function_aclcheck(function, role, mode) pg_proc_aclcheck(function, role, mode)
+#define schema_aclcheck(schema, role, mode) pg_namespace_aclcheck(schema, role, mode)
+#define relation_ownercheck(relation, role) pg_class_ownercheck(relation, role)
+#else
+#define query_check_permissions(query)                                                     \
+	ExecCheckPermissions((query)->rtable, (query)->rteperminfos, true)
+#define parse_qualified_name(string) stringToQualifiedNameList(string, NULL)
+#define parse_type_name(string, typid, typmod) parseTypeString(string, typid, typmod, NULL)
+#define function_aclcheck(function, role, mode)                                            \
+	object_aclcheck(ProcedureRelationId, function, role, mode)
+#define schema_aclcheck(schema, role, mode)                                                \
+	object_aclcheck(NamespaceRelationId, schema, role, mode)
+#define relation_ownercheck(relation, role)                                                \
+	object_ownercheck(RelationRelationId, relation, role)
+#endif
+
+/* 17 added loops that declare their own variable. */
+#if PG_VERSION_NUM < 170000
+#define foreach_declaring(type, var, list, fetch)                                          \
+	for (type var = 0, *var##__once = (void *) 1; var##__once; var##__once = NULL)         \
+		for (ForEachState var##__state = {(list), 0};                                      \
+			 var##__state.i < list_length(var##__state.l) &&                               \
+			 (var = fetch(&var##__state.l->elements[var##__state.i]), true);               \
+			 var##__state.i++)
+#define foreach_ptr(type, var, list) foreach_declaring(type *, var, list, lfirst)
+#define foreach_node(type, var, list) foreach_ptr(type, var, list)
+#define foreach_int(var, list) foreach_declaring(int, var, list, lfirst_int)
+#define foreach_oid(var, list) foreach_declaring(Oid, var, list, lfirst_oid)
+#undef foreach_current_index
+#define foreach_current_index(var) (var##__state.i)
+#endif
+
+/* 18 dropped the execute_once argument. */
+#if PG_VERSION_NUM < 180000
+#define executor_run(query) ExecutorRun(query, ForwardScanDirection, 0, true)
+#else
+#define executor_run(query) ExecutorRun(query, ForwardScanDirection, 0)
+#endif
+
+#endif

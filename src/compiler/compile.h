@@ -1,0 +1,27 @@
+/*-------------------------------------------------------------------------
+ * compile.h
+ *	  A script and a source in; one SELECT and a report out.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_COMPILE_H
+#define PREPARE_COMPILE_H
+
+#include "compiler/pipeline.h"
+
+typedef struct Compiled
+{
+	char *sql;	   /* NULL if a step is unsupported */
+	List *outputs; /* SqlOutput */
+	List *reports;
+	List *relations; /* OIDs of all that the query names */
+	List *datasets;
+	List *step_functions; /* created for the query; the caller keeps or drops them */
+	List *libraries;
+} Compiled;
+
+extern Compiled *compile_script(const CompileRequest *request);
+
+/* In finish.c: prints the query, and checks that the caller may run it. */
+extern void finish_query(Pipeline *pipeline, const List *steps, Compiled *compiled);
+
+#endif

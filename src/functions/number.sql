@@ -1,0 +1,8 @@
+CREATE FUNCTION prepare.to_double(cell text) RETURNS double precision
+AS 'MODULE_PATHNAME', 'prepare_to_double' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION prepare.to_double IS 'a plain decimal number, or NULL';
+
+CREATE FUNCTION prepare.to_bigint(cell text) RETURNS bigint
+AS 'MODULE_PATHNAME', 'prepare_to_bigint' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION prepare.to_bigint IS 'a plain integer, or NULL';
+

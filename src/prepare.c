@@ -1,0 +1,19 @@
+/*-------------------------------------------------------------------------
+ * prepare.c
+ *	  Module initialization.  README.md in this folder is the map of the rest.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "fmgr.h"
+#include "utils/guc.h"
+
+#include "compat.h"
+
+PG_MODULE_MAGIC;
+
+void
+_PG_init(void)
+{
+	MarkGUCPrefixReserved("prepare");
+}

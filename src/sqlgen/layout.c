@@ -1,0 +1,315 @@
+/*-------------------------------------------------------------------------
+ * layout.c
+ *	  Turns levels into nested SELECTs: what each computes and passes on.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+
+#include "sqlgen/layout.h"
+
+static ValueUse *
+find_use(const Layout *layout, const SqlExpr *expr)
+{
+	if (expr->sharing == SQL_INLINE)
+		return NULL;
+	return hash_search(layout->uses, &expr, HASH_FIND, NULL);
+}
+
+ValueUse *
+layout_named(const Layout *layout, const SqlExpr *expr)
+{
+	ValueUse *use = find_use(layout, expr);
+
+	return use && use->is_named ? use : NULL;
+}
+
+/* Records one use of an expression by the given level, and of all that it needs. */
+static ValueUse *
+count_use(Layout *layout, SqlExpr *expr, int level, bool in_filter)
+{
+	ValueUse *use = NULL;
+	bool seen = false;
+
+	check_stack_depth();
+	CHECK_FOR_INTERRUPTS();
+
+	if (expr->sharing != SQL_INLINE)
+	{
+		use = hash_search(layout->uses, &expr, HASH_ENTER, &seen);
+		if (!seen)
+			*use = (ValueUse){.expr = expr};
+		use->uses++;
+		use->uses_outside_filters += !in_filter;
+		use->last_level = Max(use->last_level, level);
+		level = expr->level;
+		in_filter = false;
+	}
+	if (seen)
+		return use;
+
+	foreach_ptr(SqlPart, part, expr->parts)
+	{
+		if (part->arg)
+			count_use(layout, part->arg, level, in_filter);
+	}
+	if (use)
+		layout->values = lappend(layout->values, use);
+	return use;
+}
+
+/* What a level reads outside its select list and WHERE. */
+static List *
+clause_expressions(const SqlLevel *level)
+{
+	return list_concat_copy(level->group_by, level->order_by);
+}
+
+static List *
+join_expressions(const SqlJoin *join)
+{
+	return join ? SQL_LIST(join->item, join->on) : NIL;
+}
+
+static bool
+has_clauses(const SqlLevel *level)
+{
+	return level->is_grouped || level->order_by || level->limit;
+}
+
+/* The level that gives the outputs. */
+static int
+output_level(const SqlQuery *query, const List *outputs)
+{
+	int last = 0;
+
+	foreach_ptr(SqlOutput, output, outputs)
+		last = Max(last, output->value->level);
+
+	foreach_ptr(SqlLevel, level, query->levels)
+	{
+		int number = foreach_current_index(level);
+
+		if (level->join || level->filters || has_clauses(level))
+			last = Max(last, number);
+		foreach_ptr(SqlExpr, required, level->required)
+		{
+			int times_output = 0;
+
+			foreach_ptr(SqlOutput, output, outputs)
+				times_output += output->value == required;
+			last = Max(last, number + (times_output != 1));
+		}
+	}
+	return last;
+}
+
+static void
+count_uses(Layout *layout, const SqlQuery *query, const List *outputs, int top)
+{
+	foreach_ptr(SqlOutput, output, outputs)
+		count_use(layout, output->value, top, false);
+
+	foreach_ptr(SqlLevel, level, query->levels)
+	{
+		int number = foreach_current_index(level);
+
+		foreach_ptr(SqlExpr, filter, level->filters)
+			count_use(layout, filter, number, true);
+		foreach_ptr(SqlExpr, expr,
+					list_concat(clause_expressions(level), join_expressions(level->join)))
+			count_use(layout, expr, number, false);
+		foreach_ptr(SqlExpr, required, level->required)
+		{
+			if (find_use(layout, required) == NULL)
+				count_use(layout, required, number + 1, false);
+			find_use(layout, required)->is_required = true;
+		}
+	}
+}
+
+/* A constant, or a cast of a column: not worth a subquery. */
+static bool
+is_trivial(const SqlExpr *expr)
+{
+	if (expr->constant || expr->sharing == SQL_INPUT)
+		return true;
+	if (expr->sharing == SQL_PINNED || list_length(expr->parts) > 2)
+		return false;
+
+	SqlPart *first = linitial(expr->parts);
+
+	return first->arg == NULL ||
+		   (first->text[0] == '\0' && first->arg->sharing == SQL_INPUT);
+}
+
+/* The first SELECT from "base" on that can read all of an expression's arguments. */
+static int first_reader(const Layout *layout, const SqlExpr *expr, int base);
+
+static int
+first_computer(const Layout *layout, const SqlExpr *expr, int base)
+{
+	int first = base;
+
+	check_stack_depth();
+	foreach_ptr(SqlPart, part, expr->parts)
+	{
+		int reader = part->arg ? first_reader(layout, part->arg, base) : base;
+
+		first = Max(first, reader);
+	}
+	return first;
+}
+
+static int
+first_reader(const Layout *layout, const SqlExpr *expr, int base)
+{
+	ValueUse *use = layout_named(layout, expr);
+
+	if (use == NULL)
+		return first_computer(layout, expr, base);
+	return Max(base, use->home + (expr->sharing != SQL_INPUT));
+}
+
+static void mark_read(const Layout *layout, const SqlExpr *expr, int select);
+
+static void
+mark_computed(const Layout *layout, const SqlExpr *expr, int select)
+{
+	check_stack_depth();
+	foreach_ptr(SqlPart, part, expr->parts)
+	{
+		if (part->arg)
+			mark_read(layout, part->arg, select);
+	}
+}
+
+static void
+mark_read(const Layout *layout, const SqlExpr *expr, int select)
+{
+	ValueUse *use = layout_named(layout, expr);
+
+	if (use)
+		use->last_select = Max(use->last_select, select);
+	else
+		mark_computed(layout, expr, select);
+}
+
+static Select *
+select_at(Layout *layout, int number)
+{
+	while (list_length(layout->selects) <= number)
+		layout->selects = lappend(layout->selects, palloc0_object(Select));
+	return list_nth(layout->selects, number);
+}
+
+/* Lays out one level, whose named values are given.  It may come to nothing. */
+static void
+layout_level(Layout *layout, const SqlLevel *level, const List *values)
+{
+	int base = list_length(layout->selects);
+
+	if (level->join)
+	{
+		select_at(layout, base)->join = level->join;
+		foreach_ptr(SqlExpr, expr, join_expressions(level->join))
+			mark_read(layout, expr, base);
+	}
+
+	foreach_ptr(ValueUse, use, values)
+	{
+		use->home = first_computer(layout, use->expr, base);
+		if (use->expr->sharing != SQL_INPUT)
+			select_at(layout, use->home);
+	}
+
+	foreach_ptr(SqlExpr, filter, level->filters)
+	{
+		int number = first_reader(layout, filter, base);
+		Select *select = select_at(layout, number);
+
+		select->filters = lappend(select->filters, filter);
+		mark_read(layout, filter, number);
+	}
+
+	if (has_clauses(level))
+	{
+		select_at(layout, base)->clauses = level;
+		foreach_ptr(SqlExpr, expr, clause_expressions(level))
+			mark_read(layout, expr, base);
+	}
+
+	/* Pinned values must see every filter, and values used once lose nothing by it. */
+	foreach_ptr(ValueUse, use, values)
+	{
+		SqlSharing sharing = use->expr->sharing;
+
+		if (sharing == SQL_PINNED)
+			use->home = list_length(layout->selects) - 1;
+		else if (sharing == SQL_SHARED && use->uses_outside_filters > 1 &&
+				 !is_trivial(use->expr))
+			select_at(layout, use->home)->is_fenced = true;
+		mark_computed(layout, use->expr, use->home);
+	}
+}
+
+/* Is there a SELECT to write the outputs in, or does the outermost have other work? */
+static int
+output_select(Layout *layout, const List *outputs, int top, int base)
+{
+	int last = Max(list_length(layout->selects) - 1, 0);
+
+	foreach_ptr(ValueUse, use, layout->values)
+	{
+		/* Such a value is computed in a select list that is not the outputs'. */
+		if (use->is_named && use->expr->sharing != SQL_INPUT && use->home == last &&
+			(use->uses > 1 || use->expr->level < top))
+			return last + 1;
+	}
+	foreach_ptr(SqlOutput, output, outputs)
+	{
+		if (layout_named(layout, output->value) == NULL)
+			last = Max(last, first_computer(layout, output->value, base));
+	}
+	return last;
+}
+
+Layout *
+layout_query(const SqlQuery *query, const List *outputs)
+{
+	Layout *layout = palloc0_object(Layout);
+	HASHCTL control = {.keysize = sizeof(SqlExpr *),
+					   .entrysize = sizeof(ValueUse),
+					   .hcxt = CurrentMemoryContext};
+	int top = output_level(query, outputs);
+	List **values_by_level = palloc0_array(List *, top + 1);
+	int base = 0;
+
+	layout->uses =
+		hash_create("value uses", 64, &control, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
+	count_uses(layout, query, outputs, top);
+
+	foreach_ptr(ValueUse, use, layout->values)
+	{
+		SqlExpr *expr = use->expr;
+
+		use->is_named = expr->sharing != SQL_SHARED || use->last_level > expr->level ||
+						(use->uses > 1 && !is_trivial(expr));
+		if (use->is_named)
+			values_by_level[expr->level] = lappend(values_by_level[expr->level], use);
+	}
+
+	for (int i = 0; i <= top && i < list_length(query->levels); i++)
+	{
+		base = list_length(layout->selects);
+		layout_level(layout, list_nth(query->levels, i), values_by_level[i]);
+	}
+
+	int last = output_select(layout, outputs, top, base);
+
+	select_at(layout, last);
+	foreach_ptr(SqlOutput, output, outputs)
+		mark_read(layout, output->value, last);
+	return layout;
+}

@@ -1,0 +1,38 @@
+/*-------------------------------------------------------------------------
+ * query.h
+ *	  Running the SQL that this extension writes.
+ *
+ * That SQL names built-in objects without a schema and everything else with
+ * one, so it is parsed with only pg_catalog on the path.  It runs under the
+ * caller's own path, which functions in the caller's views may rely on.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_QUERY_H
+#define PREPARE_QUERY_H
+
+#include "executor/tuptable.h"
+#include "nodes/parsenodes.h"
+#include "tcop/dest.h"
+
+#include "compat.h"
+
+/* Parses and analyzes one SELECT. */
+extern Query *query_analyze(const char *sql);
+
+/* Runs a SELECT to its end, in parallel where that pays.  Returns the row count. */
+extern uint64 query_run(const char *sql, DestReceiver *receiver);
+
+/* Calls back for each row, in the caller's memory context, until it returns false. */
+typedef bool (*RowCallback)(TupleTableSlot *row, void *context);
+extern void query_each(const char *sql, RowCallback callback, void *context);
+
+/* Each row as an array of C strings, with NULL for NULL.  Select text or integers. */
+extern List *query_rows(const char *sql);
+
+/* The first column of the first row, or NULL. */
+extern char *query_value(const char *sql);
+
+/* Runs any other statement.  User code that it fires sees the restricted path. */
+extern void command_run(const char *format, ...) pg_attribute_printf(1, 2);
+
+#endif

@@ -1,0 +1,20 @@
+/*-------------------------------------------------------------------------
+ * suggest.h
+ *	  The nearest valid name for a mistyped one.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_SUGGEST_H
+#define PREPARE_SUGGEST_H
+
+#include "compat.h"
+
+/* The closest of the candidates (C strings), or NULL when none is close. */
+extern const char *nearest_name(const char *name, const List *candidates);
+
+/* For use inside ereport(): hints at the nearest name, if there is one. */
+extern int errhint_nearest(const char *name, const List *candidates);
+
+/* "a, b, c" */
+extern char *join_names(const List *names);
+
+#endif
