@@ -6,10 +6,13 @@
 #include "postgres.h"
 
 #include "access/relation.h"
+#include "catalog/objectaddress.h"
 #include "funcapi.h"
 #include "miscadmin.h"
+#include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
+#include "utils/lsyscache.h"
 #include "utils/rel.h"
 
 #include "catalog/call.h"
@@ -78,6 +81,14 @@ return_report(FunctionCallInfo fcinfo, const List *reports)
 							BuildTupleFromCStrings(columns, (char **) row));
 	}
 	return (Datum) 0;
+}
+
+void
+require_owner(Oid relation)
+{
+	if (!relation_ownercheck(relation, GetUserId()))
+		aclcheck_error(ACLCHECK_NOT_OWNER, get_relkind_objtype(get_rel_relkind(relation)),
+					   get_rel_name(relation));
 }
 
 /* An error needs no cleanup: aborting a transaction restores both user and settings. */

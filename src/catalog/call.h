@@ -21,6 +21,8 @@ extern CompileRequest request_from_arguments(FunctionCallInfo fcinfo, int source
 
 extern Datum return_report(FunctionCallInfo fcinfo, const List *reports);
 
+extern void require_owner(Oid relation);
+
 /* Runs as the relation's owner, under the limits of REFRESH MATERIALIZED VIEW. */
 typedef struct OwnerScope
 {

@@ -11,7 +11,7 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
-#include "catalog/definition.h"
+#include "catalog/call.h"
 #include "catalog/step_functions.h"
 #include "catalog/view.h"
 #include "util/query.h"
@@ -55,6 +55,29 @@ recipe_save(const CompileRequest *request)
 					 compiled);
 	drop_unused_step_functions(old_functions);
 	return compiled;
+}
+
+Compiled *
+recipe_save_as_owner(const CompileRequest *request)
+{
+	OwnerScope scope = become_owner(request->existing_view);
+	Compiled *compiled = recipe_save(request);
+
+	leave_owner(scope);
+	return compiled;
+}
+
+Definition *
+recipe_open_for_edit(Oid view)
+{
+	require_owner(view);
+	return definition_load(view, AccessExclusiveLock, false);
+}
+
+Compiled *
+recipe_refresh(Oid view)
+{
+	return recipe_save_as_owner(&recipe_open_for_edit(view)->request);
 }
 
 void
