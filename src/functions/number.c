@@ -1,6 +1,6 @@
 /*-------------------------------------------------------------------------
  * number.c
- *	  Plain numbers in text.
+ *	  Plain numbers and booleans in text.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
@@ -13,26 +13,9 @@
 #include "compat.h"
 #include "functions/number.h"
 
-/* Up to these, digits and power of ten are exact doubles, so one operation rounds right. */
-#define MAX_EXACT_DIGITS 15
-#define MAX_EXACT_POWER 22
-
-static const double powers_of_ten[MAX_EXACT_POWER + 1] = {
+const double powers_of_ten[MAX_EXACT_POWER + 1] = {
 	1e0,  1e1,	1e2,  1e3,	1e4,  1e5,	1e6,  1e7,	1e8,  1e9,	1e10, 1e11,
 	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-
-static inline bool
-is_digit_at(const char *c, const char *end)
-{
-	return c < end && (unsigned char) (*c - '0') <= 9;
-}
-
-/* Steps over a sign, and says whether it was a minus. */
-static inline bool
-skip_sign(const char **c, const char *end)
-{
-	return *c < end && (**c == '-' || **c == '+') && *(*c)++ == '-';
-}
 
 bool
 parse_integer(const char *text, int length, int64 *result)
@@ -102,6 +85,37 @@ parse_double(const char *text, int length, double *result)
 	return isfinite(*result);
 }
 
+Numeric
+parse_numeric(const char *text, int length)
+{
+	Decimal decimal;
+
+	return parse_decimal(text, length, NOTATION_RAW, &decimal)
+			   ? decimal_to_numeric(&decimal)
+			   : NULL;
+}
+
+bool
+parse_boolean(const char *text, int length, bool *result)
+{
+	static const char *const words[] = {"true", "false", "yes", "no", "1", "0"};
+
+	for (size_t i = 0; i < lengthof(words); i++)
+	{
+		int matched = 0;
+
+		while (matched < length && words[i][matched] != '\0' &&
+			   words[i][matched] == pg_ascii_tolower(text[matched]))
+			matched++;
+		if (matched == length && (length == 1 || words[i][length] == '\0'))
+		{
+			*result = i % 2 == 0;
+			return true;
+		}
+	}
+	return false;
+}
+
 PG_FUNCTION_INFO_V1(prepare_to_double);
 
 Datum
@@ -126,4 +140,30 @@ prepare_to_bigint(PG_FUNCTION_ARGS)
 	if (!parse_integer(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell), &value))
 		PG_RETURN_NULL();
 	PG_RETURN_INT64(value);
+}
+
+PG_FUNCTION_INFO_V1(prepare_to_numeric);
+
+Datum
+prepare_to_numeric(PG_FUNCTION_ARGS)
+{
+	text *cell = PG_GETARG_TEXT_PP(0);
+	Numeric value = parse_numeric(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell));
+
+	if (value == NULL)
+		PG_RETURN_NULL();
+	PG_RETURN_NUMERIC(value);
+}
+
+PG_FUNCTION_INFO_V1(prepare_to_boolean);
+
+Datum
+prepare_to_boolean(PG_FUNCTION_ARGS)
+{
+	text *cell = PG_GETARG_TEXT_PP(0);
+	bool value;
+
+	if (!parse_boolean(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell), &value))
+		PG_RETURN_NULL();
+	PG_RETURN_BOOL(value);
 }

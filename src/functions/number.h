@@ -1,15 +1,139 @@
 /*-------------------------------------------------------------------------
  * number.h
- *	  Plain numbers in text.  Input needs no terminator, and nothing raises.
+ *	  Numbers and booleans in text.  Input needs no terminator, and nothing raises.
  *-------------------------------------------------------------------------
  */
 #ifndef PREPARE_NUMBER_H
 #define PREPARE_NUMBER_H
+
+#include "lib/stringinfo.h"
+#include "utils/numeric.h"
+
+/*
+ * Plain numbers, in number.c
+ */
 
 /* An optional sign and digits, within 64 bits. */
 extern bool parse_integer(const char *text, int length, int64 *result);
 
 /* Also a fraction and an exponent.  No spaces or grouping, and the value is finite. */
 extern bool parse_double(const char *text, int length, double *result);
+
+/* The same with every digit kept; NULL if it is not a number. */
+extern Numeric parse_numeric(const char *text, int length);
+
+/* true, t, yes, y, 1 and false, f, no, n, 0, in any case. */
+extern bool parse_boolean(const char *text, int length, bool *result);
+
+/* Up to these, digits and power of ten are exact doubles, so one operation rounds right. */
+#define MAX_EXACT_DIGITS 15
+#define MAX_EXACT_POWER 22
+
+extern const double powers_of_ten[MAX_EXACT_POWER + 1];
+
+static inline bool
+is_digit_at(const char *c, const char *end)
+{
+	return c < end && (unsigned char) (*c - '0') <= 9;
+}
+
+/* Steps over a sign, and says whether it was a minus. */
+static inline bool
+skip_sign(const char **c, const char *end)
+{
+	return *c < end && (**c == '-' || **c == '+') && *(*c)++ == '-';
+}
+
+/*
+ * Exact decimals, in number_decimal.c
+ */
+
+/* The value is digits * 10^exponent.  It may point into itself, so do not copy it. */
+typedef struct Decimal
+{
+	bool negative;
+	char *digits; /* no leading zeros, so none for zero; trailing ones are as written */
+	int count;
+	int exponent;
+	char space[40];
+} Decimal;
+
+typedef enum RoundMode
+{
+	ROUND_NEAREST, /* ties go away from zero */
+	ROUND_FLOOR,
+	ROUND_CEILING,
+} RoundMode;
+
+#define ROUND_MODE_NAMES "ROUND|FLOOR|CEIL"
+
+/* Makes it zero, with room for "capacity" digits. */
+extern void decimal_init(Decimal *decimal, int capacity);
+
+static inline void
+decimal_add_digit(Decimal *decimal, char digit)
+{
+	if (digit != '0' || decimal->count > 0)
+		decimal->digits[decimal->count++] = digit;
+}
+
+/* The shortest digits that read back as the value, which must be finite. */
+extern void decimal_from_double(double value, Decimal *result);
+
+/* False if the value is too large for the type. */
+extern bool decimal_to_double(const Decimal *decimal, double *result);
+extern Numeric decimal_to_numeric(const Decimal *decimal); /* or NULL */
+
+/* To so many decimal places; -2 is to hundreds.  Never adds zeros after the point. */
+extern void decimal_round(Decimal *decimal, int places, RoundMode mode);
+extern void decimal_round_significant(Decimal *decimal, int digits, RoundMode mode);
+
+/* Drops the zeros that end the fraction. */
+extern void decimal_trim(Decimal *decimal);
+
+/*
+ * Rounds the digits that the value prints with, so 2.675 gives 2.68.  NaN and
+ * infinities stay, and so does a value whose result would overflow.
+ */
+extern double round_double(double value, int places, RoundMode mode);
+
+/*
+ * Notations, in number_notation.c
+ */
+typedef enum Notation
+{
+	NOTATION_RAW,	/* 12345.6 */
+	NOTATION_EN,	/* 12,345.6 */
+	NOTATION_FR,	/* 12 345,6 */
+	NOTATION_IT,	/* 12.345,6 */
+	NOTATION_CH,	/* 12'345.6 */
+	NOTATION_GUESS, /* for reading: whichever fits; see guess_decimal_mark() */
+} Notation;
+
+/* RAW, EN (or US), FR, IT, CH or BEST_GUESS, in any case. */
+extern bool notation_by_name(const char *name, int length, Notation *result);
+
+/* Grouping is optional, but must be in its place: "1,5" is no number in EN. */
+extern bool parse_decimal(const char *text, int length, Notation notation, Decimal *result);
+extern bool parse_double_in(const char *text, int length, Notation notation,
+							double *result);
+
+/* Never with an exponent.  Any "grouping" may be given, or '\0' for none. */
+extern void append_decimal(StringInfo out, const Decimal *decimal, Notation notation);
+extern void append_decimal_with(StringInfo out, const Decimal *decimal, char grouping,
+								char mark);
+
+/*
+ * '.' or ','.  Of two different marks the last is the decimal one.  A repeated mark
+ * groups, and so does a lone comma between one to three digits and exactly three.
+ */
+extern char guess_decimal_mark(const char *text, int length);
+
+/*
+ * Reads the number that starts with a digit or a decimal mark at "start", amid other
+ * text, without sign or exponent.  "mark" is '.', ',' or '\0' to guess.  Returns its end.
+ */
+extern const char *scan_decimal(const char *start, const char *end, char mark,
+								Decimal *result);
 
 #endif
