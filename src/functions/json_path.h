@@ -1,0 +1,25 @@
+/*-------------------------------------------------------------------------
+ * json_path.h
+ *	  JSONPath, in Goessner's dialect as Java's Jayway library reads it.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_JSON_PATH_H
+#define PREPARE_JSON_PATH_H
+
+#include "functions/json_tree.h"
+
+typedef struct JsonTreePath JsonTreePath;
+
+/*
+ * The leading "$." may be left out.  For a bad path, returns NULL and says what
+ * is wrong in *problem.  Only a bad regular expression in a filter raises.
+ */
+extern JsonTreePath *json_path_compile(const char *text, const char **problem);
+
+/*
+ * NULL if nothing matches.  A path that can match several values (with a
+ * wildcard, slice, list, filter or "..") gives an array of them.
+ */
+extern JsonNode *json_path_lookup(const JsonTreePath *path, JsonNode *root);
+
+#endif

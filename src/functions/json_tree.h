@@ -1,0 +1,68 @@
+/*-------------------------------------------------------------------------
+ * json_tree.h
+ *	  The JSON in a cell, as a tree.
+ *
+ * Numbers keep their digits and objects their order, which jsonb would not.
+ * Bad input never raises.  All memory belongs to the current context.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_JSON_TREE_H
+#define PREPARE_JSON_TREE_H
+
+#include "lib/stringinfo.h"
+
+#include "compat.h"
+
+/* Text that nests deeper is not taken for JSON, so that no walk overflows the stack. */
+#define JSON_MAX_DEPTH 1000
+
+typedef enum JsonKind
+{
+	JSON_KIND_NULL,
+	JSON_KIND_BOOLEAN,
+	JSON_KIND_NUMBER,
+	JSON_KIND_STRING,
+	JSON_KIND_ARRAY,
+	JSON_KIND_OBJECT,
+} JsonKind;
+
+typedef struct JsonNode
+{
+	JsonKind kind;
+	int length;		  /* of text */
+	const char *text; /* a scalar as written, a string decoded; NUL-terminated */
+	const char *key;  /* its name, in an object */
+	List *items;	  /* elements or members, in order; a repeated key stays */
+} JsonNode;
+
+/*
+ * NULL unless the text is one JSON value.  It needs no terminator and is copied.
+ * \u0000 and half of a surrogate pair, which text cannot hold, read as U+FFFD.
+ */
+extern JsonNode *json_tree_parse(const char *text, int length);
+
+/* The same for arrays and objects only, where strings may also be in single quotes. */
+extern JsonNode *json_tree_parse_container(const char *text, int length);
+
+/* "text" is NULL for an array or object, and is not copied. */
+extern JsonNode *json_tree_make(JsonKind kind, const char *text);
+
+/* NULL if there is none, or the node is NULL or of another kind. */
+extern JsonNode *json_tree_member(const JsonNode *object, const char *key); /* the last */
+extern JsonNode *json_tree_element(const JsonNode *array, int64 index); /* -1 is the last */
+
+static inline bool
+json_tree_is(const JsonNode *node, JsonKind kind)
+{
+	return node != NULL && node->kind == kind;
+}
+
+/* Compact JSON */
+extern void json_tree_append(StringInfo out, const JsonNode *node);
+extern void json_tree_append_string(StringInfo out, const char *text, int length);
+extern text *json_tree_to_text(const JsonNode *node);
+
+/* The value as a cell: a string has no quotes.  NULL for NULL, null and "". */
+extern text *json_tree_to_cell(const JsonNode *node);
+
+#endif

@@ -1,0 +1,12 @@
+CREATE FUNCTION prepare.spread(pairs text[], columns text[]) RETURNS text[]
+AS 'MODULE_PATHNAME', 'prepare_spread' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
+COMMENT ON FUNCTION prepare.spread IS 'internal: the last value for each column in {name, value, ...}, then the first name that has a value and no column';
+
+CREATE FUNCTION prepare.tally(names text[], columns text[]) RETURNS bigint[]
+AS 'MODULE_PATHNAME', 'prepare_tally' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
+COMMENT ON FUNCTION prepare.tally IS 'internal: how often each column is named, then how many names have no column';
+
+CREATE FUNCTION prepare.first_unknown(names text[], columns text[]) RETURNS text
+AS 'MODULE_PATHNAME', 'prepare_first_unknown' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION prepare.first_unknown IS 'internal: the first name that has no column';
+

@@ -1,0 +1,337 @@
+/*-------------------------------------------------------------------------
+ * discover.c
+ *	  Columns that are named by values in the data.
+ *
+ * Sorting the rows would read them all before the first could be counted.  So
+ * they arrive in any order, and each name remembers its earliest sighting.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "access/htup_details.h"
+#include "miscadmin.h"
+#include "utils/array.h"
+#include "utils/datum.h"
+#include "utils/memutils.h"
+#include "utils/sortsupport.h"
+#include "utils/typcache.h"
+
+#include "functions/name_set.h"
+#include "processors/discover.h"
+#include "util/query.h"
+
+/* For a name that is empty and has no prefix. */
+#define BLANK_NAME "(empty)"
+
+typedef struct Sighting
+{
+	char *name;
+	Datum *keys; /* of the row order */
+	bool *nulls;
+	int position; /* within the cell */
+} Sighting;
+
+typedef struct Discovery
+{
+	Pipeline *pipeline;
+	int limit;
+	Overflow overflow;
+	int stride; /* 2 to skip the values of pairs */
+
+	int key_count;
+	SortSupport comparators;
+	TupleDesc row_type; /* the keys, then the names */
+
+	List *sightings;
+	name_set_hash *numbers; /* positions in that list */
+	MemoryContext memory;
+	MemoryContext row_memory;
+} Discovery;
+
+static int
+compare_places(const Discovery *discovery, const Sighting *a, const Sighting *b)
+{
+	for (int i = 0; i < discovery->key_count; i++)
+	{
+		int order = ApplySortComparator(a->keys[i], a->nulls[i], b->keys[i], b->nulls[i],
+										&discovery->comparators[i]);
+
+		if (order != 0)
+			return order;
+	}
+	return a->position - b->position;
+}
+
+static int
+compare_sightings(const void *a, const void *b, void *discovery)
+{
+	const Sighting *left = lfirst((const ListCell *) a);
+	const Sighting *right = lfirst((const ListCell *) b);
+	int order = compare_places(discovery, left, right);
+
+	return order != 0 ? order : strcmp(left->name, right->name);
+}
+
+static void
+sort_sightings(Discovery *discovery)
+{
+	if (discovery->sightings)
+		qsort_arg(list_head(discovery->sightings), list_length(discovery->sightings),
+				  sizeof(ListCell), compare_sightings, discovery);
+}
+
+static void
+forget_place(const Discovery *discovery, Sighting *sighting)
+{
+	for (int i = 0; i < discovery->key_count; i++)
+	{
+		if (!sighting->nulls[i] && !TupleDescAttr(discovery->row_type, i)->attbyval)
+			pfree(DatumGetPointer(sighting->keys[i]));
+	}
+	pfree(sighting->keys);
+	pfree(sighting->nulls);
+}
+
+static void
+remember_place(const Discovery *discovery, Sighting *sighting, const Sighting *place)
+{
+	sighting->position = place->position;
+	sighting->keys = palloc0_array(Datum, discovery->key_count);
+	sighting->nulls = palloc_array(bool, discovery->key_count);
+	for (int i = 0; i < discovery->key_count; i++)
+	{
+		Form_pg_attribute key = TupleDescAttr(discovery->row_type, i);
+
+		sighting->nulls[i] = place->nulls[i];
+		if (!place->nulls[i])
+			sighting->keys[i] = datumCopy(place->keys[i], key->attbyval, key->attlen);
+	}
+}
+
+static void
+index_sighting(Discovery *discovery, const Sighting *sighting, int number)
+{
+	NameKey key = {sighting->name, strlen(sighting->name)};
+	bool found;
+
+	name_set_insert(discovery->numbers, key, &found)->number = number;
+}
+
+/* A name that is not among the first now can get there only by an earlier sighting. */
+static void
+keep_first(Discovery *discovery)
+{
+	sort_sightings(discovery);
+	name_set_reset(discovery->numbers);
+	foreach_ptr(Sighting, sighting, discovery->sightings)
+	{
+		if (foreach_current_index(sighting) < discovery->limit)
+			index_sighting(discovery, sighting, foreach_current_index(sighting));
+		else
+		{
+			forget_place(discovery, sighting);
+			pfree(sighting->name);
+			pfree(sighting);
+		}
+	}
+	discovery->sightings = list_truncate(discovery->sightings, discovery->limit);
+}
+
+static void
+report_overflow(const Discovery *discovery, int level)
+{
+	const Step *step = discovery->pipeline->step;
+
+	ereport(level,
+			(errcode(ERRCODE_TOO_MANY_COLUMNS),
+			 errmsg("step %d (%s) finds more than %d distinct values", step->number,
+					step->type, discovery->limit),
+			 errhint("Raise \"limit\", or set \"overflowAction\" to KEEP or CLIP.")));
+}
+
+static void
+check_count(Discovery *discovery)
+{
+	int count = list_length(discovery->sightings);
+
+	if (discovery->overflow == OVERFLOW_ERROR && count > discovery->limit)
+		report_overflow(discovery, ERROR);
+	if (discovery->overflow == OVERFLOW_CLIP && count > discovery->limit)
+	{
+		if (count > 2 * discovery->limit)
+			keep_first(discovery);
+	}
+	else
+		columns_check_room(discovery->pipeline, count);
+}
+
+static void
+sight(Discovery *discovery, Datum name, const Sighting *place)
+{
+	NameKey key = name_key(name);
+	NameEntry *entry = name_set_lookup(discovery->numbers, key);
+	Sighting *sighting = entry ? list_nth(discovery->sightings, entry->number) : NULL;
+
+	if (sighting && compare_places(discovery, sighting, place) <= 0)
+		return;
+
+	MemoryContext previous = MemoryContextSwitchTo(discovery->memory);
+
+	if (sighting)
+		forget_place(discovery, sighting);
+	else
+	{
+		sighting = palloc_object(Sighting);
+		sighting->name = pnstrdup(key.text, key.length);
+		index_sighting(discovery, sighting, list_length(discovery->sightings));
+		discovery->sightings = lappend(discovery->sightings, sighting);
+	}
+	remember_place(discovery, sighting, place);
+	MemoryContextSwitchTo(previous);
+	check_count(discovery);
+}
+
+static void
+prepare_comparators(Discovery *discovery, TupleDesc row_type)
+{
+	discovery->row_type = CreateTupleDescCopy(row_type);
+	discovery->comparators = palloc0_array(SortSupportData, discovery->key_count);
+	for (int i = 0; i < discovery->key_count; i++)
+	{
+		Form_pg_attribute key = TupleDescAttr(row_type, i);
+		Oid less_than = lookup_type_cache(key->atttypid, TYPECACHE_LT_OPR)->lt_opr;
+
+		if (!OidIsValid(less_than))
+			ereport(ERROR, (errcode(ERRCODE_UNDEFINED_FUNCTION),
+							errmsg("the columns of \"order_by\" must be sortable")));
+		discovery->comparators[i].ssup_cxt = CurrentMemoryContext;
+		discovery->comparators[i].ssup_collation = key->attcollation;
+		PrepareSortSupportFromOrderingOp(less_than, &discovery->comparators[i]);
+	}
+}
+
+static bool
+receive_names(TupleTableSlot *row, void *context)
+{
+	Discovery *discovery = context;
+	Sighting place = {.keys = row->tts_values, .nulls = row->tts_isnull};
+	Datum *names = &row->tts_values[discovery->key_count];
+	bool *nulls = &row->tts_isnull[discovery->key_count];
+	int count = 1;
+
+	if (*nulls)
+		return true;
+	if (discovery->row_type == NULL)
+		prepare_comparators(discovery, row->tts_tupleDescriptor);
+
+	MemoryContext previous = MemoryContextSwitchTo(discovery->row_memory);
+
+	if (TupleDescAttr(discovery->row_type, discovery->key_count)->atttypid == TEXTARRAYOID)
+		deconstruct_array(DatumGetArrayTypeP(*names), TEXTOID, -1, false, TYPALIGN_INT,
+						  &names, &nulls, &count);
+	for (; place.position < count; place.position += discovery->stride)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (!nulls[place.position])
+			sight(discovery, names[place.position], &place);
+	}
+	MemoryContextSwitchTo(previous);
+	MemoryContextReset(discovery->row_memory);
+	return true;
+}
+
+static List *
+discover(Pipeline *pipeline, SqlExpr *names, int stride, int limit, Overflow overflow)
+{
+	Discovery discovery = {
+		.pipeline = pipeline,
+		.limit = Min(limit, MaxHeapAttributeNumber + 1),
+		.overflow = limit > 0 ? overflow : OVERFLOW_KEEP,
+		.stride = stride,
+		.key_count = list_length(pipeline->row_order),
+		.numbers = name_set_create(CurrentMemoryContext, 256, NULL),
+		.memory = CurrentMemoryContext,
+		.row_memory = AllocSetContextCreate(CurrentMemoryContext, "discovery row",
+											ALLOCSET_DEFAULT_SIZES),
+	};
+	List *values = lappend(list_copy(pipeline->row_order), pipeline_value(pipeline, names));
+	List *found = NIL;
+
+	query_each(pipeline_select(pipeline, values), receive_names, &discovery);
+	MemoryContextDelete(discovery.row_memory);
+
+	if (discovery.overflow == OVERFLOW_WARN && list_length(discovery.sightings) > limit)
+		report_overflow(&discovery, WARNING);
+	if (discovery.overflow == OVERFLOW_CLIP)
+		keep_first(&discovery);
+	else
+		sort_sightings(&discovery);
+
+	foreach_ptr(Sighting, sighting, discovery.sightings)
+		found = lappend(found, sighting->name);
+	report_note(pipeline->report, "takes its columns from the data", NULL);
+	return found;
+}
+
+List *
+discover_names(Pipeline *pipeline, SqlExpr *names, int limit, Overflow overflow)
+{
+	return discover(pipeline, names, 1, limit, overflow);
+}
+
+void
+discover_guard_that(Pipeline *pipeline, SqlExpr *holds, SqlExpr *name)
+{
+	pipeline_require(pipeline, holds, "a new value has no column", name, REFRESH_REMEDY);
+}
+
+void
+discover_guard(Pipeline *pipeline, SqlExpr *name, const List *known)
+{
+	SqlExpr *holds =
+		sql_template(BOOLOID, "$1 IS NULL OR $1 = ANY ($2)", name, sql_strings(known));
+
+	discover_guard_that(pipeline, holds, name);
+}
+
+Column *
+discover_write(Pipeline *pipeline, const char *prefix, const char *name, SqlExpr *value,
+			   Column *after)
+{
+	const char *full_name =
+		prefix[0] || name[0] ? psprintf("%s%s", prefix, name) : BLANK_NAME;
+	bool replaces = column_target(pipeline, full_name) != NULL;
+
+	if (replaces)
+		ereport(WARNING,
+				(errcode(ERRCODE_DUPLICATE_COLUMN),
+				 errmsg("step %d (%s) overwrites column \"%s\", whose name is in the data",
+						pipeline->step->number, pipeline->step->type, full_name),
+				 errhint("To keep it, rename it in an earlier step.")));
+
+	Column *column = column_write(pipeline, full_name, value, after);
+
+	return replaces ? after : column;
+}
+
+void
+discover_pairs(Pipeline *pipeline, SqlExpr *pairs, const char *prefix, Column *after)
+{
+	pairs = pipeline_value(pipeline, pairs);
+
+	List *names = discover(pipeline, pairs, 2, 0, OVERFLOW_KEEP);
+	SqlExpr *cells =
+		sql_shared(sql_call(TEXTARRAYOID, "prepare.spread", pairs, sql_strings(names)));
+	SqlExpr *unknown =
+		sql_template(TEXTOID, "($1)[$2]", cells, sql_integer(list_length(names) + 1));
+
+	cells->name = "cells";
+	discover_guard_that(pipeline, sql_template(BOOLOID, "$1 IS NULL", unknown), unknown);
+	foreach_ptr(const char, name, names)
+	{
+		SqlExpr *position = sql_integer(foreach_current_index(name) + 1);
+
+		after = discover_write(pipeline, prefix, name,
+							   sql_template(TEXTOID, "($1)[$2]", cells, position), after);
+	}
+}
