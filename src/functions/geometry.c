@@ -1,0 +1,458 @@
+/*-------------------------------------------------------------------------
+ * geometry.c
+ *	  Reads geometries from WKT, GeoJSON and hexadecimal WKB, and writes WKB.
+ *
+ * Each reader only builds shapes; is_well_formed() then judges them all alike.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include <math.h>
+
+#include "fmgr.h"
+#include "lib/stringinfo.h"
+#include "libpq/pqformat.h"
+#include "miscadmin.h"
+#include "parser/scansup.h"
+
+#include "functions/geometry.h"
+#include "functions/number.h"
+
+#define MAX_NESTING 32
+
+/* Beyond any map, and low enough that areas and buffers do not overflow. */
+#define MAX_ORDINATE 1e15
+
+#define EWKB_Z 0x80000000
+#define EWKB_M 0x40000000
+#define EWKB_SRID 0x20000000
+#define ISO_WKB_Z 1000
+#define ISO_WKB_M 2000
+
+static const char *const type_names[] = {
+	[GEOMETRY_POINT] = "Point",
+	[GEOMETRY_LINE] = "LineString",
+	[GEOMETRY_POLYGON] = "Polygon",
+	[GEOMETRY_MULTIPOINT] = "MultiPoint",
+	[GEOMETRY_MULTILINE] = "MultiLineString",
+	[GEOMETRY_MULTIPOLYGON] = "MultiPolygon",
+	[GEOMETRY_COLLECTION] = "GeometryCollection",
+};
+
+typedef struct Reader
+{
+	const char *next;
+	const char *end;
+	Geometry *geometry;
+	bool is_little_endian;
+} Reader;
+
+static Shape *
+new_shape(GeometryType type)
+{
+	Shape *shape = palloc0_object(Shape);
+
+	shape->type = type;
+	return shape;
+}
+
+static bool
+has_vertices(GeometryType type)
+{
+	return type == GEOMETRY_POINT || type == GEOMETRY_LINE;
+}
+
+/* What a polygon or a multi-geometry consists of. */
+static GeometryType
+part_type(GeometryType type)
+{
+	return type == GEOMETRY_POLYGON ? GEOMETRY_LINE
+									: type - GEOMETRY_MULTIPOINT + GEOMETRY_POINT;
+}
+
+/* A whole geometry has one number of dimensions. */
+static bool
+agree_on_dimensions(Geometry *geometry, int dimensions)
+{
+	if (geometry->dimensions == 0)
+		geometry->dimensions = dimensions;
+	return dimensions >= 2 && geometry->dimensions == dimensions;
+}
+
+static bool
+add_vertex(Geometry *geometry, Shape *shape, const Vertex *vertex, int dimensions)
+{
+	CHECK_FOR_INTERRUPTS();
+	for (int i = 0; i < dimensions; i++)
+		if (!(fabs(vertex->ordinates[i]) <= MAX_ORDINATE))
+			return false;
+
+	/* The array is full whenever the count is a power of two. */
+	if (shape->count == 0)
+		shape->vertices = palloc_object(Vertex);
+	else if ((shape->count & (shape->count - 1)) == 0)
+		shape->vertices = repalloc_huge(shape->vertices, sizeof(Vertex) * shape->count * 2);
+	shape->vertices[shape->count++] = *vertex;
+	return agree_on_dimensions(geometry, dimensions);
+}
+
+static bool
+add_part(Shape *shape, Shape *part)
+{
+	CHECK_FOR_INTERRUPTS();
+	shape->parts = lappend(shape->parts, part);
+	return part != NULL;
+}
+
+static bool
+is_ring(const Shape *line)
+{
+	if (line->count < 4)
+		return false;
+
+	const double *first = line->vertices[0].ordinates;
+	const double *last = line->vertices[line->count - 1].ordinates;
+
+	return first[0] == last[0] && first[1] == last[1];
+}
+
+static bool
+is_well_formed(const Shape *shape)
+{
+	if (has_vertices(shape->type))
+		return shape->type == GEOMETRY_POINT ? shape->count <= 1 : shape->count != 1;
+
+	foreach_ptr(Shape, part, shape->parts)
+	{
+		if (shape->type != GEOMETRY_COLLECTION && part->type != part_type(shape->type))
+			return false;
+		if (shape->type == GEOMETRY_POLYGON ? !is_ring(part) : !is_well_formed(part))
+			return false;
+	}
+	return true;
+}
+
+/*
+ * WKT
+ */
+
+static void
+skip_spaces(Reader *reader)
+{
+	while (reader->next < reader->end && scanner_isspace(*reader->next))
+		reader->next++;
+}
+
+static bool
+accept_token(Reader *reader, const char *token)
+{
+	int length = strlen(token);
+
+	skip_spaces(reader);
+	if (reader->end - reader->next < length ||
+		pg_strncasecmp(reader->next, token, length) != 0)
+		return false;
+	reader->next += length;
+	return true;
+}
+
+static bool
+accept_number(Reader *reader, double *result)
+{
+	skip_spaces(reader);
+
+	const char *end = reader->next;
+
+	while (end < reader->end && !scanner_isspace(*end) && *end != ',' && *end != ')' &&
+		   *end != ';')
+		end++;
+	if (!parse_double(reader->next, end - reader->next, result))
+		return false;
+	reader->next = end;
+	return true;
+}
+
+static bool
+read_wkt_vertex(Reader *reader, Shape *shape)
+{
+	Vertex vertex;
+	int count = 0;
+
+	while (count < 4 && accept_number(reader, &vertex.ordinates[count]))
+		count++;
+	return add_vertex(reader->geometry, shape, &vertex, count);
+}
+
+static Shape *read_wkt(Reader *reader, int depth);
+
+/* What follows the name of the type. */
+static Shape *
+read_wkt_body(Reader *reader, GeometryType type, bool may_be_bare, int depth)
+{
+	Shape *shape = new_shape(type);
+	bool is_valid;
+
+	if (!accept_token(reader, "("))
+	{
+		is_valid = accept_token(reader, "EMPTY") ||
+				   (may_be_bare && read_wkt_vertex(reader, shape));
+		return is_valid ? shape : NULL;
+	}
+
+	do
+	{
+		if (has_vertices(type))
+			is_valid = read_wkt_vertex(reader, shape);
+		else if (type == GEOMETRY_COLLECTION)
+			is_valid = add_part(shape, read_wkt(reader, depth + 1));
+		else
+			is_valid = add_part(shape, read_wkt_body(reader, part_type(type),
+													 type == GEOMETRY_MULTIPOINT, depth));
+	} while (is_valid && accept_token(reader, ","));
+
+	return is_valid && accept_token(reader, ")") ? shape : NULL;
+}
+
+static Shape *
+read_wkt(Reader *reader, int depth)
+{
+	for (GeometryType type = GEOMETRY_POINT;
+		 type <= GEOMETRY_COLLECTION && depth < MAX_NESTING; type++)
+	{
+		if (!accept_token(reader, type_names[type]))
+			continue;
+
+		bool has_z = accept_token(reader, "Z");
+		bool has_m = accept_token(reader, "M");
+
+		reader->geometry->has_m |= has_m;
+		if ((has_z || has_m) && !agree_on_dimensions(reader->geometry, 2 + has_z + has_m))
+			return NULL;
+		return read_wkt_body(reader, type, false, depth);
+	}
+	return NULL;
+}
+
+static Shape *
+read_extended_wkt(Reader *reader)
+{
+	double srid;
+
+	if (accept_token(reader, "SRID=") &&
+		!(accept_number(reader, &srid) && accept_token(reader, ";")))
+		return NULL;
+	return read_wkt(reader, 0);
+}
+
+static Shape *
+read_latitude_longitude(Reader *reader)
+{
+	GeoPoint point;
+
+	if (!accept_number(reader, &point.lat) || !accept_token(reader, ",") ||
+		!accept_number(reader, &point.lon) || !is_on_earth(point))
+		return NULL;
+
+	Shape *shape = new_shape(GEOMETRY_POINT);
+
+	add_vertex(reader->geometry, shape, &(Vertex){{point.lon, point.lat}}, 2);
+	return shape;
+}
+
+/*
+ * Hexadecimal WKB, which is the text of PostGIS's own types
+ */
+
+static bool
+read_hex(Reader *reader, int bytes, uint64 *result)
+{
+	*result = 0;
+	if (reader->end - reader->next < 2 * bytes)
+		return false;
+
+	for (int i = 0; i < 2 * bytes; i++)
+	{
+		unsigned char digit = *reader->next++;
+		int byte = reader->is_little_endian ? i / 2 : bytes - 1 - i / 2;
+
+		if (!isxdigit(digit))
+			return false;
+		*result |= (uint64) (digit <= '9' ? digit - '0' : (digit | 0x20) - 'a' + 10)
+				   << (8 * byte + (i % 2 ? 0 : 4));
+	}
+	return true;
+}
+
+static bool
+read_wkb_vertex(Reader *reader, Shape *shape)
+{
+	int dimensions = reader->geometry->dimensions;
+	Vertex vertex = {0};
+
+	for (int i = 0; i < dimensions; i++)
+	{
+		uint64 bits;
+
+		if (!read_hex(reader, sizeof(double), &bits))
+			return false;
+		memcpy(&vertex.ordinates[i], &bits, sizeof(double));
+	}
+
+	/* An empty point is written as NaN. */
+	return (shape->type == GEOMETRY_POINT && isnan(vertex.ordinates[0])) ||
+		   add_vertex(reader->geometry, shape, &vertex, dimensions);
+}
+
+static Shape *read_wkb(Reader *reader, int depth);
+
+static Shape *
+read_wkb_body(Reader *reader, GeometryType type, int depth)
+{
+	Shape *shape = new_shape(type);
+	uint64 count = 1;
+	bool is_valid = type == GEOMETRY_POINT || read_hex(reader, sizeof(uint32), &count);
+
+	while (is_valid && count-- > 0)
+	{
+		if (has_vertices(type))
+			is_valid = read_wkb_vertex(reader, shape);
+		else if (type == GEOMETRY_POLYGON)
+			is_valid = add_part(shape, read_wkb_body(reader, GEOMETRY_LINE, depth));
+		else
+			is_valid = add_part(shape, read_wkb(reader, depth + 1));
+	}
+	return is_valid ? shape : NULL;
+}
+
+static Shape *
+read_wkb(Reader *reader, int depth)
+{
+	uint64 order, code, srid;
+
+	if (depth >= MAX_NESTING || !read_hex(reader, 1, &order) || order > 1)
+		return NULL;
+	reader->is_little_endian = order;
+	if (!read_hex(reader, sizeof(uint32), &code) ||
+		((code & EWKB_SRID) && !read_hex(reader, sizeof(uint32), &srid)))
+		return NULL;
+
+	int iso_code = code & ~(EWKB_Z | EWKB_M | EWKB_SRID);
+	int type = iso_code % ISO_WKB_Z;
+	bool has_z = (code & EWKB_Z) || iso_code / ISO_WKB_Z % 2 == 1;
+	bool has_m = (code & EWKB_M) || iso_code >= ISO_WKB_M;
+
+	reader->geometry->has_m |= has_m;
+	if (type < GEOMETRY_POINT || type > GEOMETRY_COLLECTION ||
+		!agree_on_dimensions(reader->geometry, 2 + has_z + has_m))
+		return NULL;
+	return read_wkb_body(reader, type, depth);
+}
+
+static bool
+has_comma(const char *text, int length)
+{
+	return memchr(text, ',', length) != NULL;
+}
+
+static bool
+parse_notations(const char *text, int length, bool allow_pair, Geometry *result)
+{
+	Reader reader = {text, text + length, result};
+
+	*result = (Geometry){0};
+	skip_spaces(&reader);
+	if (reader.next == reader.end)
+		return false;
+
+	if (isalpha((unsigned char) *reader.next))
+		result->shape = read_extended_wkt(&reader);
+	else if (!has_comma(text, length))
+		result->shape = read_wkb(&reader, 0);
+	else if (allow_pair)
+		result->shape = read_latitude_longitude(&reader);
+
+	skip_spaces(&reader);
+	result->dimensions = Max(result->dimensions, 2);
+	result->has_m |= result->dimensions == 4;
+	return result->shape && reader.next == reader.end && is_well_formed(result->shape);
+}
+
+bool
+parse_geometry(const char *text, int length, Geometry *result)
+{
+	return parse_notations(text, length, true, result);
+}
+
+bool
+is_geometry(const char *text, int length)
+{
+	Geometry geometry;
+
+	return parse_notations(text, length, false, &geometry);
+}
+
+bool
+parse_geopoint(const char *text, int length, GeoPoint *result)
+{
+	Geometry geometry;
+
+	if (!parse_geometry(text, length, &geometry) ||
+		geometry.shape->type != GEOMETRY_POINT || geometry.shape->count == 0)
+		return false;
+
+	const double *ordinates = geometry.shape->vertices[0].ordinates;
+	GeoPoint point = {ordinates[0], ordinates[1]};
+
+	if (result)
+		*result = point;
+	return is_on_earth(point);
+}
+
+static void
+write_wkb_vertices(StringInfo out, const Geometry *geometry, const Shape *shape)
+{
+	if (shape->type == GEOMETRY_LINE)
+		pq_sendint32(out, shape->count);
+	for (int i = 0; i < Max(shape->count, shape->type == GEOMETRY_POINT); i++)
+		for (int axis = 0; axis < geometry->dimensions; axis++)
+			pq_sendfloat8(out, shape->count ? shape->vertices[i].ordinates[axis] : NAN);
+}
+
+static void
+write_wkb(StringInfo out, const Geometry *geometry, const Shape *shape)
+{
+	bool has_z = geometry->dimensions - geometry->has_m > 2;
+
+	pq_sendbyte(out, 0); /* big-endian */
+	pq_sendint32(out, shape->type + has_z * ISO_WKB_Z + geometry->has_m * ISO_WKB_M);
+	if (has_vertices(shape->type))
+	{
+		write_wkb_vertices(out, geometry, shape);
+		return;
+	}
+
+	pq_sendint32(out, list_length(shape->parts));
+	foreach_ptr(Shape, part, shape->parts)
+	{
+		if (shape->type == GEOMETRY_POLYGON)
+			write_wkb_vertices(out, geometry, part);
+		else
+			write_wkb(out, geometry, part);
+	}
+}
+
+PG_FUNCTION_INFO_V1(prepare_to_wkb);
+
+Datum
+prepare_to_wkb(PG_FUNCTION_ARGS)
+{
+	text *cell = PG_GETARG_TEXT_PP(0);
+	Geometry geometry;
+	StringInfoData wkb;
+
+	if (!parse_geometry(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell), &geometry))
+		PG_RETURN_NULL();
+	pq_begintypsend(&wkb);
+	write_wkb(&wkb, &geometry, geometry.shape);
+	PG_RETURN_BYTEA_P(pq_endtypsend(&wkb));
+}
