@@ -263,6 +263,15 @@ json_tree_make(JsonKind kind, const char *text)
 }
 
 JsonNode *
+json_tree_make_array(List *elements)
+{
+	JsonNode *array = json_tree_make(JSON_KIND_ARRAY, NULL);
+
+	array->items = elements;
+	return array;
+}
+
+JsonNode *
 json_tree_member(const JsonNode *object, const char *key)
 {
 	if (!json_tree_is(object, JSON_KIND_OBJECT))
@@ -281,11 +290,23 @@ json_tree_member(const JsonNode *object, const char *key)
 JsonNode *
 json_tree_element(const JsonNode *array, int64 index)
 {
-	int count = json_tree_is(array, JSON_KIND_ARRAY) ? list_length(array->items) : 0;
+	int count = list_length(json_tree_elements(array));
 
 	if (index < -count || index >= count)
 		return NULL;
 	return list_nth(array->items, index < 0 ? index + count : index);
+}
+
+List *
+json_tree_slice(const JsonNode *array, int64 begin, int64 end, int stride)
+{
+	int count = list_length(json_tree_elements(array));
+	List *slice = NIL;
+
+	end = end < 0 ? end + count : Min(end, count);
+	for (int64 i = begin < 0 ? Max(begin + count, 0) : begin; i < end; i += stride)
+		slice = lappend(slice, list_nth(array->items, i));
+	return slice;
 }
 
 void

@@ -46,6 +46,7 @@ extern JsonNode *json_tree_parse_container(const char *text, int length);
 
 /* "text" is NULL for an array or object, and is not copied. */
 extern JsonNode *json_tree_make(JsonKind kind, const char *text);
+extern JsonNode *json_tree_make_array(List *elements);
 
 /* NULL if there is none, or the node is NULL or of another kind. */
 extern JsonNode *json_tree_member(const JsonNode *object, const char *key); /* the last */
@@ -56,6 +57,16 @@ json_tree_is(const JsonNode *node, JsonKind kind)
 {
 	return node != NULL && node->kind == kind;
 }
+
+/* NIL unless the node is an array. */
+static inline List *
+json_tree_elements(const JsonNode *node)
+{
+	return json_tree_is(node, JSON_KIND_ARRAY) ? node->items : NIL;
+}
+
+/* Up to but without "end".  Negative bounds count from the end, and both are clamped. */
+extern List *json_tree_slice(const JsonNode *array, int64 begin, int64 end, int stride);
 
 /* Compact JSON */
 extern void json_tree_append(StringInfo out, const JsonNode *node);
