@@ -1,0 +1,28 @@
+/*-------------------------------------------------------------------------
+ * narrowest.h
+ *	  Which SQL types hold a text without loss.
+ *
+ * "007", "+1" and "12E3" are codes rather than numbers, so only text holds
+ * them.  AND the results over a column's filled cells, starting from FITS_ALL.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_NARROWEST_H
+#define PREPARE_NARROWEST_H
+
+/* Narrowest first */
+#define FITS_BOOLEAN 0x01
+#define FITS_BIGINT 0x02
+#define FITS_DOUBLE 0x04 /* its shortest digits are the same number */
+#define FITS_NUMERIC 0x08
+#define FITS_DATE 0x10		  /* 2024-03-09 */
+#define FITS_TIMESTAMP 0x20	  /* a date, or one with a time after a space or T */
+#define FITS_TIMESTAMPTZ 0x40 /* with a time, and Z or an offset */
+#define FITS_ALL 0x7F
+
+/* PostgreSQL's input function for each of these types reads the text, under any setting. */
+extern int text_fits(const char *text, int length);
+
+/* Text when nothing fits, and for FITS_ALL, which means that there were no values. */
+extern Oid narrowest_type(int fits);
+
+#endif
