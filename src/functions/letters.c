@@ -1,0 +1,329 @@
+/*-------------------------------------------------------------------------
+ * letters.c
+ *	  Case and accents, by Unicode's rules for no language in particular.
+ *
+ * ASCII never reaches ICU.  What does is written into our own buffers, so an error
+ * leaves nothing of the library's behind.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include <unicode/ucasemap.h>
+#include <unicode/uchar.h>
+#include <unicode/unorm2.h>
+#include <unicode/ustring.h>
+
+#include "miscadmin.h"
+
+#include "functions/letters.h"
+
+/* Below this are the Latin letters, each of which folds to one character by itself. */
+#define LATIN_END 0x250
+
+#define FINAL_SIGMA "\xCF\x82"
+#define SIGMA "\xCF\x83"
+
+typedef int32_t (*CaseFunction)(const UCaseMap *map, char *result, int32_t capacity,
+								const char *input, int32_t length, UErrorCode *status);
+
+typedef struct Utf16
+{
+	UChar *units;
+	int32 length;
+} Utf16;
+
+static void
+check_icu(UErrorCode status)
+{
+	if (U_FAILURE(status))
+		elog(ERROR, "could not convert text: %s", u_errorName(status));
+}
+
+static UCaseMap *
+root_case_map(void)
+{
+	static UCaseMap *map = NULL;
+	UErrorCode status = U_ZERO_ERROR;
+
+	if (map == NULL)
+		map = ucasemap_open("", U_TITLECASE_WHOLE_STRING | U_TITLECASE_NO_BREAK_ADJUSTMENT,
+							&status);
+	check_icu(status);
+	return map;
+}
+
+static int32_t
+icu_to_title(const UCaseMap *map, char *result, int32_t capacity, const char *input,
+			 int32_t length, UErrorCode *status)
+{
+	return ucasemap_utf8ToTitle(unconstify(UCaseMap *, map), result, capacity, input,
+								length, status);
+}
+
+static Slice
+map_with_icu(Slice input, CaseFunction function)
+{
+	/* The second attempt, if there is one, knows the size. */
+	for (int32 capacity = input.length + 8;;)
+	{
+		UErrorCode status = U_ZERO_ERROR;
+		char *result = palloc(capacity);
+
+		capacity =
+			function(root_case_map(), result, capacity, input.data, input.length, &status);
+		if (status != U_BUFFER_OVERFLOW_ERROR)
+		{
+			check_icu(status);
+			return (Slice){result, capacity};
+		}
+		pfree(result);
+	}
+}
+
+/* Switches the case of the 26 letters from "first" on, eight bytes at a time. */
+static Slice
+flip_ascii(Slice input, unsigned char first)
+{
+	const uint64 ones = UINT64CONST(0x0101010101010101);
+	char *result = palloc(input.length + sizeof(uint64));
+
+	memcpy(result, input.data, input.length);
+	memset(result + input.length, 0, sizeof(uint64));
+	for (int i = 0; i < input.length; i += sizeof(uint64))
+	{
+		uint64 chunk;
+
+		memcpy(&chunk, result + i, sizeof(chunk));
+
+		/* Each sum carries into a byte's high bit if the byte has reached that bound. */
+		uint64 in_range =
+			(chunk + ones * (0x80 - first)) ^ (chunk + ones * (0x80 - first - 26));
+
+		chunk ^= (in_range & ones * 0x80) >> 2;
+		memcpy(result + i, &chunk, sizeof(chunk));
+	}
+	return (Slice){result, input.length};
+}
+
+Slice
+letters_lower(Slice input)
+{
+	return slice_is_ascii(input) ? flip_ascii(input, 'A')
+								 : map_with_icu(input, ucasemap_utf8ToLower);
+}
+
+Slice
+letters_upper(Slice input)
+{
+	return slice_is_ascii(input) ? flip_ascii(input, 'a')
+								 : map_with_icu(input, ucasemap_utf8ToUpper);
+}
+
+static void
+append_title_word(StringInfo out, Slice word)
+{
+	int start = out->len;
+
+	if (word.length == 0)
+		return;
+	if (IS_HIGHBIT_SET(word.data[0]))
+		append_slice(out, map_with_icu(word, icu_to_title));
+	else
+	{
+		append_slice(out, letters_lower(word));
+		out->data[start] = (char) pg_ascii_toupper(word.data[0]);
+	}
+}
+
+Slice
+letters_capitalize(Slice input)
+{
+	const char *rest = input.data;
+	StringInfoData out;
+
+	if (input.length == 0)
+		return input;
+
+	next_code_point(&rest);
+	init_buffer(&out, input.length);
+	append_title_word(&out, slice_between(input.data, rest));
+	append_slice(&out, slice_between(rest, slice_end(input)));
+	return slice_of_buffer(&out);
+}
+
+static bool
+ends_word(pg_wchar code, const char *delimiters)
+{
+	if (code > 0x7F || code <= ' ')
+		return code == ' ' || u_isUWhiteSpace((UChar32) code);
+	return delimiters[0] && strchr(delimiters, (int) code);
+}
+
+static Slice
+title_ascii(Slice input, const char *delimiters)
+{
+	char *result = unconstify(char *, flip_ascii(input, 'A').data);
+
+	for (int i = 0; i < input.length; i++)
+		if (i == 0 || ends_word(input.data[i - 1], delimiters))
+			result[i] = (char) pg_ascii_toupper(result[i]);
+	return (Slice){result, input.length};
+}
+
+Slice
+letters_title(Slice input, const char *delimiters)
+{
+	const char *word = input.data;
+	const char *end = slice_end(input);
+	StringInfoData out;
+
+	if (slice_is_ascii(input))
+		return title_ascii(input, delimiters);
+
+	init_buffer(&out, input.length);
+	for (const char *next = word; next < end;)
+	{
+		if (ends_word(next_code_point(&next), delimiters) || next == end)
+		{
+			CHECK_FOR_INTERRUPTS();
+			append_title_word(&out, slice_between(word, next));
+			word = next;
+		}
+	}
+	return slice_of_buffer(&out);
+}
+
+/*
+ * The marks that a word can be written without.  Others, such as the vowels of
+ * Hindi and Thai or the voicing of kana, are part of its spelling.
+ */
+static bool
+is_accent(UChar unit)
+{
+	if (u_charType(unit) != U_NON_SPACING_MARK)
+		return false;
+
+	switch (ublock_getCode(unit))
+	{
+		case UBLOCK_COMBINING_DIACRITICAL_MARKS:
+		case UBLOCK_COMBINING_DIACRITICAL_MARKS_EXTENDED:
+		case UBLOCK_COMBINING_DIACRITICAL_MARKS_SUPPLEMENT:
+		case UBLOCK_COMBINING_MARKS_FOR_SYMBOLS:
+		case UBLOCK_COMBINING_HALF_MARKS:
+		case UBLOCK_CYRILLIC:
+		case UBLOCK_HEBREW:
+		case UBLOCK_ARABIC:
+			return true;
+		default:
+			return false;
+	}
+}
+
+static Utf16
+without_accents(Utf16 input)
+{
+	int32 kept = 0;
+
+	for (int32 i = 0; i < input.length; i++)
+		if (!is_accent(input.units[i]))
+			input.units[kept++] = input.units[i];
+	return (Utf16){input.units, kept};
+}
+
+static Utf16
+normalized(Utf16 input, const UNormalizer2 *(*get_form)(UErrorCode *status))
+{
+	for (int32 capacity = input.length + input.length / 2 + 8;;)
+	{
+		UErrorCode status = U_ZERO_ERROR;
+		UChar *result = palloc_array(UChar, capacity);
+
+		capacity = unorm2_normalize(get_form(&status), input.units, input.length, result,
+									capacity, &status);
+		if (status != U_BUFFER_OVERFLOW_ERROR)
+		{
+			check_icu(status);
+			return (Utf16){result, capacity};
+		}
+		pfree(result);
+	}
+}
+
+static Slice
+fold_with_icu(Slice input)
+{
+	Slice lower = letters_lower(input);
+	Utf16 wide = {palloc_array(UChar, lower.length), 0};
+	UErrorCode status = U_ZERO_ERROR;
+
+	u_strFromUTF8(wide.units, lower.length, &wide.length, lower.data, lower.length,
+				  &status);
+	check_icu(status);
+
+	/* Loose accents go first, as ICU sorts a run of them in quadratic time. */
+	wide = normalized(without_accents(wide), unorm2_getNFDInstance);
+	wide = normalized(without_accents(wide), unorm2_getNFCInstance);
+
+	char *result = palloc((Size) wide.length * 3);
+	int32 length;
+
+	u_strToUTF8(result, wide.length * 3, &length, wide.units, wide.length, &status);
+	check_icu(status);
+	return (Slice){result, length};
+}
+
+static pg_wchar
+fold_latin(pg_wchar code)
+{
+	static uint16 known[LATIN_END];
+
+	if (known[code] == 0)
+	{
+		StringInfoData letter;
+
+		init_buffer(&letter, MAX_MULTIBYTE_CHAR_LEN);
+		append_code_point(&letter, code);
+
+		Slice folded = fold_with_icu(slice_of_buffer(&letter));
+
+		known[code] = (uint16) next_code_point(&folded.data);
+	}
+	return known[code];
+}
+
+Slice
+letters_fold(Slice input)
+{
+	StringInfoData out;
+
+	if (slice_is_ascii(input))
+		return flip_ascii(input, 'A');
+
+	init_buffer(&out, input.length);
+	for (const char *next = input.data; next < slice_end(input);)
+	{
+		pg_wchar code = next_code_point(&next);
+
+		if (code >= LATIN_END)
+			return fold_with_icu(input);
+		code = fold_latin(code);
+		if (code <= 0x7F)
+			appendStringInfoCharMacro(&out, (char) code);
+		else
+			append_code_point(&out, code);
+	}
+	return slice_of_buffer(&out);
+}
+
+Slice
+letters_key(Slice input, Normalization normalization)
+{
+	if (normalization == NORMALIZATION_EXACT)
+		return input;
+
+	Slice lower = normalization == NORMALIZATION_LOWERCASE ? letters_lower(input)
+														   : letters_fold(input);
+
+	/* Sigma's lower case depends on what follows, which a substring cannot know. */
+	return slice_replace(lower, slice_of_cstring(FINAL_SIGMA), slice_of_cstring(SIGMA));
+}

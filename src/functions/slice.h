@@ -1,0 +1,118 @@
+/*-------------------------------------------------------------------------
+ * slice.h
+ *	  A view of UTF-8 text, and searching, trimming and splitting it.
+ *
+ * A slice has no terminator.  A function that returns one may return all or part
+ * of its input; anything new is in the current memory context.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_SLICE_H
+#define PREPARE_SLICE_H
+
+#include "fmgr.h"
+#include "lib/stringinfo.h"
+#include "mb/pg_wchar.h"
+
+#include "compat.h"
+
+typedef struct Slice
+{
+	const char *data; /* NULL where a function has no text to give */
+	int length;
+} Slice;
+
+#define NO_SLICE ((Slice){NULL, 0})
+#define PG_GETARG_SLICE(n) slice_of_text(PG_GETARG_TEXT_PP(n))
+
+static inline Slice
+slice_of_cstring(const char *string)
+{
+	return (Slice){string, (int) strlen(string)};
+}
+
+static inline Slice
+slice_of_text(const text *detoasted)
+{
+	return (Slice){VARDATA_ANY(detoasted), (int) VARSIZE_ANY_EXHDR(detoasted)};
+}
+
+static inline Slice
+slice_of_buffer(const StringInfoData *buffer)
+{
+	return (Slice){buffer->data, buffer->len};
+}
+
+static inline Slice
+slice_between(const char *start, const char *end)
+{
+	return (Slice){start, (int) (end - start)};
+}
+
+static inline const char *
+slice_end(Slice slice)
+{
+	return slice.data + slice.length;
+}
+
+static inline bool
+slice_equals(Slice a, Slice b)
+{
+	return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
+static inline void
+append_slice(StringInfo out, Slice slice)
+{
+	if (slice.length > 0)
+		appendBinaryStringInfo(out, slice.data, slice.length);
+}
+
+/* Reads one character and steps past it. */
+static inline pg_wchar
+next_code_point(const char **position)
+{
+	const unsigned char *bytes = (const unsigned char *) *position;
+
+	if (!IS_HIGHBIT_SET(*bytes))
+	{
+		(*position)++;
+		return *bytes;
+	}
+	*position += pg_utf_mblen(bytes);
+	return utf8_to_unicode(bytes);
+}
+
+/* The code point must be one that text can hold. */
+extern void append_code_point(StringInfo out, pg_wchar code);
+extern bool is_text_code_point(pg_wchar code);
+
+/* initStringInfo() without its kilobyte, for a buffer that is made once per cell. */
+extern void init_buffer(StringInfo buffer, int expected_length);
+
+extern char *slice_to_cstring(Slice slice);
+extern Slice *slice_box(Slice slice); /* for a List */
+
+/* What an SQL function returns for the slice: NULL if it is empty. */
+extern Datum slice_result(FunctionCallInfo fcinfo, Slice slice);
+
+extern bool slice_is_ascii(Slice slice);
+extern int slice_char_count(Slice slice);
+extern int slice_compare(Slice a, Slice b); /* by code point */
+
+/* The first occurrence, or NULL. */
+extern const char *slice_find(Slice haystack, Slice needle);
+
+/* Removes the characters up to U+0020 from both ends. */
+extern Slice slice_trim(Slice slice);
+
+/* Also removes Unicode's other spaces, such as U+00A0. */
+extern Slice slice_trim_unicode(Slice slice);
+
+/* A List of Slice.  An empty separator does not cut. */
+extern List *slice_split(Slice slice, Slice separator, bool keep_empty);
+extern Slice slice_join(const List *slices, Slice separator);
+
+/* Replaces every occurrence, from the left.  An empty "from" has none. */
+extern Slice slice_replace(Slice slice, Slice from, Slice to);
+
+#endif
