@@ -327,3 +327,57 @@ letters_key(Slice input, Normalization normalization)
 	/* Sigma's lower case depends on what follows, which a substring cannot know. */
 	return slice_replace(lower, slice_of_cstring(FINAL_SIGMA), slice_of_cstring(SIGMA));
 }
+
+static bool
+is_mark_at(const char *position)
+{
+	return (U_GET_GC_MASK((UChar32) next_code_point(&position)) & U_GC_M_MASK) != 0;
+}
+
+KeyedText
+letters_keyed(Slice input, Normalization normalization)
+{
+	if (normalization == NORMALIZATION_EXACT || slice_is_ascii(input))
+		return (KeyedText){input, letters_key(input, normalization), NULL};
+
+	const char *end = slice_end(input);
+	StringInfoData key;
+	StringInfoData origins;
+	int origin = 0;
+
+	init_buffer(&key, input.length);
+	initStringInfo(&origins);
+	for (const char *next = input.data; next < end; origin = (int) (next - input.data))
+	{
+		/* A letter and its marks may compose, so they are folded together. */
+		CHECK_FOR_INTERRUPTS();
+		do
+			next_code_point(&next);
+		while (normalization == NORMALIZATION_NORMALIZED && next < end && is_mark_at(next));
+
+		Slice part = letters_key(slice_between(input.data + origin, next), normalization);
+
+		append_slice(&key, part);
+		for (int i = 0; i < part.length; i++)
+			appendBinaryStringInfo(&origins, (char *) &origin, sizeof(origin));
+	}
+	appendBinaryStringInfo(&origins, (char *) &origin, sizeof(origin));
+	return (KeyedText){input, slice_of_buffer(&key), (int *) origins.data};
+}
+
+Slice
+keyed_original(const KeyedText *keyed, Slice part)
+{
+	if (part.data == NULL)
+		return NO_SLICE;
+
+	int start = (int) (part.data - keyed->key.data);
+	int end = start + part.length;
+
+	if (keyed->origins)
+	{
+		start = keyed->origins[start];
+		end = keyed->origins[end];
+	}
+	return (Slice){keyed->original.data + start, end - start};
+}

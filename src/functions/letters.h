@@ -18,6 +18,16 @@ typedef enum Normalization
 
 #define NORMALIZATION_CHOICES "EXACT|LOWERCASE|NORMALIZED"
 
+/* In the order of MATCHING_CHOICES */
+typedef enum Matching
+{
+	MATCHING_FULL_STRING,
+	MATCHING_SUBSTRING,
+	MATCHING_PATTERN,
+} Matching;
+
+#define MATCHING_CHOICES "FULL_STRING|SUBSTRING|PATTERN"
+
 /* Full mappings: the upper case of a sharp s is "SS". */
 extern Slice letters_lower(Slice input);
 extern Slice letters_upper(Slice input);
@@ -36,5 +46,18 @@ extern Slice letters_fold(Slice input);
 
 /* Two texts match under a normalization when their keys are equal. */
 extern Slice letters_key(Slice input, Normalization normalization);
+
+/* A key that knows which part of the text each of its parts came from. */
+typedef struct KeyedText
+{
+	Slice original;
+	Slice key;
+	int *origins; /* for each byte of the key and its end; NULL if they line up */
+} KeyedText;
+
+extern KeyedText letters_keyed(Slice input, Normalization normalization);
+
+/* The whole characters of the original, accents included, behind a part of the key. */
+extern Slice keyed_original(const KeyedText *keyed, Slice part);
 
 #endif

@@ -206,6 +206,29 @@ regex_quote(const char *literal)
 	return pattern.data;
 }
 
+const char *
+regex_normalized(const char *pattern, Normalization normalization)
+{
+	StringInfoData out;
+
+	if (normalization == NORMALIZATION_EXACT)
+		return pattern;
+
+	initStringInfo(&out);
+	appendStringInfoString(&out, "(?iu)");
+	for (const char *next = pattern; *next;)
+	{
+		const char *start = next;
+		bool is_syntax = next_code_point(&next) <= 0x7F;
+		Slice letter = slice_between(start, next);
+
+		append_slice(&out, is_syntax || normalization == NORMALIZATION_LOWERCASE
+							   ? letter
+							   : letters_fold(letter));
+	}
+	return out.data;
+}
+
 int
 regex_group_count(const Regex *regex)
 {

@@ -12,7 +12,7 @@
 #ifndef PREPARE_REGEX_H
 #define PREPARE_REGEX_H
 
-#include "functions/slice.h"
+#include "functions/letters.h"
 
 #define REGEX_IGNORE_CASE 0x01		 /* as (?iu) */
 #define REGEX_WHOLE 0x02			 /* must match all of the text */
@@ -30,6 +30,9 @@ extern void regex_set_label(Regex *regex, const char *label);
 
 /* A pattern that matches just this text. */
 extern char *regex_quote(const char *literal);
+
+/* The pattern that ignores case, and to ignore accents is for a text's key. */
+extern const char *regex_normalized(const char *pattern, Normalization normalization);
 
 /* Groups count from 1.  One without a name gives NULL. */
 extern int regex_group_count(const Regex *regex);
@@ -58,6 +61,10 @@ extern RegexReplacement *regex_try_replacement(const Regex *regex, Slice replace
 /* Replaces every match.  "matched" may be NULL. */
 extern Slice regex_replace(Regex *regex, Slice input, const RegexReplacement *replacement,
 						   bool *matched);
+
+/* The same, but looks for the matches in the text's key. */
+extern Slice regex_replace_keyed(Regex *regex, const KeyedText *input,
+								 const RegexReplacement *replacement, bool *matched);
 
 /* A List of Slice, as from Java's split(): trailing empty pieces are dropped. */
 extern List *regex_split(Regex *regex, Slice input);

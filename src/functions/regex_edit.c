@@ -115,33 +115,43 @@ regex_replacement(const Regex *regex, Slice replacement)
 }
 
 Slice
-regex_replace(Regex *regex, Slice input, const RegexReplacement *replacement, bool *matched)
+regex_replace_keyed(Regex *regex, const KeyedText *input,
+					const RegexReplacement *replacement, bool *matched)
 {
-	bool found = regex_find(regex, input.data, input.length, 0);
-	const char *rest = input.data;
+	bool found = regex_find(regex, input->key.data, input->key.length, 0);
+	const char *rest = input->original.data;
 	StringInfoData out;
 
 	if (matched)
 		*matched = found;
 	if (!found)
-		return input;
+		return input->original;
 
-	init_buffer(&out, input.length);
+	init_buffer(&out, input->original.length);
 	do
 	{
-		Slice match = regex_group(regex, 0);
+		Slice match = keyed_original(input, regex_group(regex, 0));
 
 		append_slice(&out, slice_between(rest, match.data));
 		foreach_ptr(ReplacementPart, part, replacement->parts)
 		{
 			append_slice(&out, slice_of_buffer(&part->literal));
 			if (part->group != NO_GROUP)
-				append_slice(&out, regex_group(regex, part->group));
+				append_slice(&out, keyed_original(input, regex_group(regex, part->group)));
 		}
 		rest = slice_end(match);
 	} while (regex_find_next(regex));
-	append_slice(&out, slice_between(rest, slice_end(input)));
+	append_slice(&out, slice_between(rest, slice_end(input->original)));
 	return slice_of_buffer(&out);
+}
+
+Slice
+regex_replace(Regex *regex, Slice input, const RegexReplacement *replacement, bool *matched)
+{
+	if (input.data == NULL)
+		input.data = "";
+	return regex_replace_keyed(regex, &(KeyedText){input, input, NULL}, replacement,
+							   matched);
 }
 
 List *

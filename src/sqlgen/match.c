@@ -1,0 +1,322 @@
+/*-------------------------------------------------------------------------
+ * match.c
+ *	  Matching a cell against values: whole, in part or by pattern.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/syscache.h"
+
+#include "functions/cell_text.h"
+#include "functions/narrowest.h"
+#include "functions/number.h"
+#include "functions/regex.h"
+#include "sqlgen/match.h"
+
+/* What the text of a typed value is made of. */
+typedef struct Spelling
+{
+	const char *characters;
+	const char *words[3];
+} Spelling;
+
+static const Spelling spellings[CELL_OTHER + 1] = {
+	[CELL_INTEGER] = {"0123456789-", {NULL}},
+	[CELL_FLOAT] = {"0123456789-+.e", {"NaN", "Infinity", "-Infinity"}},
+	[CELL_NUMERIC] = {"0123456789-.", {"NaN", "Infinity", "-Infinity"}},
+	[CELL_BOOLEAN] = {"", {"true", "false"}},
+	[CELL_DATE] = {"0123456789-", {"infinity", "-infinity"}},
+	[CELL_TIMESTAMP] = {"0123456789-:. ", {"infinity", "-infinity"}},
+	[CELL_TIMESTAMPTZ] = {"0123456789-:.TZ", {"infinity", "-infinity"}},
+};
+
+SqlExpr *
+match_key(SqlExpr *cell, Normalization normalization)
+{
+	if (normalization == NORMALIZATION_EXACT)
+		return cell_text(cell);
+	return sql_shared(
+		sql_call(TEXTOID, "prepare.match_key", cell_text(cell),
+				 normalization == NORMALIZATION_NORMALIZED ? sql_boolean(true) : NULL));
+}
+
+const char *
+match_key_of(const char *value, Normalization normalization)
+{
+	return slice_to_cstring(letters_key(slice_of_cstring(value), normalization));
+}
+
+SqlExpr *
+sql_step_label(const Step *step)
+{
+	return sql_string(psprintf("step %d (%s)", step->number, step->type));
+}
+
+static bool
+is_special_word(CellClass class, const char *value, MatchMode mode)
+{
+	for (size_t i = 0; i < lengthof(spellings[class].words) && spellings[class].words[i];
+		 i++)
+	{
+		const char *word = match_key_of(spellings[class].words[i], mode.normalization);
+
+		if (mode.matching == MATCHING_SUBSTRING ? strstr(word, value) != NULL
+												: strcmp(word, value) == 0)
+			return true;
+	}
+	return false;
+}
+
+static bool
+is_uuid(const char *value)
+{
+	static const char shape[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+
+	for (size_t i = 0; i < sizeof(shape); i++)
+		if (shape[i] == 'x' ? !isxdigit((unsigned char) value[i]) : value[i] != shape[i])
+			return false;
+	return true;
+}
+
+/* Is it sure that the type's input function will not raise? */
+static bool
+is_readable(const char *value, Oid typid)
+{
+	int length = (int) strlen(value);
+	int64 integer;
+
+	switch (typid)
+	{
+		case INT2OID:
+			return parse_integer(value, length, &integer) && integer == (int16) integer;
+		case INT4OID:
+			return parse_integer(value, length, &integer) && integer == (int32) integer;
+		case INT8OID:
+			return parse_integer(value, length, &integer);
+		case NUMERICOID:
+			return parse_numeric(value, length) != NULL;
+		case DATEOID:
+			return text_fits(value, length) & FITS_DATE;
+		case TIMESTAMPOID:
+			return text_fits(value, length) & FITS_TIMESTAMP;
+		case TIMESTAMPTZOID:
+			return text_fits(value, length) & FITS_TIMESTAMPTZ;
+		case UUIDOID:
+			return is_uuid(value);
+		default:
+			return false;
+	}
+}
+
+static bool
+read_value(const char *value, Oid typid, Datum *result)
+{
+	Oid input;
+	Oid parameter;
+	double real;
+
+	/* Their input functions raise on underflow. */
+	if ((typid == FLOAT4OID || typid == FLOAT8OID) &&
+		parse_double(value, (int) strlen(value), &real))
+	{
+		*result = typid == FLOAT4OID ? Float4GetDatum((float4) real) : Float8GetDatum(real);
+		return true;
+	}
+	if (!is_readable(value, typid))
+		return false;
+
+	getTypeInputInfo(typid, &input, &parameter);
+	*result = OidInputFunctionCall(input, pstrdup(value), parameter, -1);
+	return true;
+}
+
+static bool
+is_text_of_a_value(const SqlExpr *cell, const char *value)
+{
+	Oid typid = getBaseType(cell->typid);
+	StringInfoData written;
+	Datum datum;
+
+	if (is_special_word(cell_class(cell), value, (MatchMode){0}))
+		return true;
+	if (type_is_enum(typid))
+		return strlen(value) < NAMEDATALEN &&
+			   SearchSysCacheExists2(ENUMTYPOIDNAME, ObjectIdGetDatum(typid),
+									 CStringGetDatum(value));
+	if (!read_value(value, typid, &datum))
+		return false;
+
+	initStringInfo(&written);
+	append_cell_text(&written, cell_writer(typid, CurrentMemoryContext), datum);
+	return strcmp(written.data, value) == 0;
+}
+
+SqlExpr *
+match_literal(const SqlExpr *cell, const char *value)
+{
+	Oid typid = getBaseType(cell->typid);
+
+	if (!is_text_of_a_value(cell, value))
+		return NULL;
+	if (typid == INT4OID && value[0] != '-')
+		return sql_integer(pg_strtoint32(value));
+	return sql_literal(value, typid);
+}
+
+bool
+match_is_possible(const SqlExpr *cell, const char *value, MatchMode mode)
+{
+	CellClass class = cell_class(cell);
+	bool is_exact =
+		mode.matching == MATCHING_FULL_STRING && mode.normalization == NORMALIZATION_EXACT;
+
+	if (mode.matching == MATCHING_PATTERN)
+		return true;
+	if (spellings[class].characters == NULL)
+		return !is_exact || getBaseType(cell->typid) != UUIDOID ||
+			   is_text_of_a_value(cell, value);
+
+	const char *key = match_key_of(value, mode.normalization);
+
+	if (is_special_word(class, key, mode))
+		return true;
+	if (key[strspn(key, match_key_of(spellings[class].characters, mode.normalization))])
+		return false;
+	if (mode.matching == MATCHING_SUBSTRING)
+		return true;
+	if (!cell_is_temporal(cell))
+		return is_text_of_a_value(cell, key);
+
+	/* A date that we cannot read may still be one, with a year before 1 or after 9999. */
+	size_t year_digits = strspn(key + (key[0] == '-'), "0123456789");
+	bool has_odd_year = key[0] == '-' || year_digits > 4 || strncmp(key, "0000", 4) == 0;
+
+	return (has_odd_year && strlen(key) >= strlen("0000-00-00") && strchr(key + 1, '-')) ||
+		   is_text_of_a_value(cell, slice_to_cstring(letters_upper(slice_of_cstring(key))));
+}
+
+static SqlExpr *
+is_among(SqlExpr *value, const List *literals)
+{
+	if (list_length(literals) == 1)
+		return sql_compare(value, "=", linitial(literals));
+	return sql_compare(value, "IN", sql_template(InvalidOid, "($1)", sql_commas(literals)));
+}
+
+static List *
+string_literals(const List *values)
+{
+	List *literals = NIL;
+
+	foreach_ptr(const char, value, values)
+		literals = lappend(literals, sql_string(value));
+	return literals;
+}
+
+/* The comparison in the column's own type, or NULL if the values do not allow one. */
+static SqlExpr *
+equals_as_typed(SqlExpr *cell, const List *values)
+{
+	Oid typid = getBaseType(cell->typid);
+	List *literals = NIL;
+
+	foreach_ptr(const char, value, values)
+	{
+		SqlExpr *literal =
+			typid == BPCHAROID ? sql_string(value) : match_literal(cell, value);
+
+		if (literal == NULL)
+			return NULL;
+		literals = lappend(literals, literal);
+	}
+
+	SqlExpr *equal = is_among(sql_cast(cell, typid), literals);
+
+	/* These call 1.0 and 1.00, or "a" and "a ", equal. */
+	if (typid == NUMERICOID || typid == BPCHAROID)
+		return sql_and(
+			list_make2(equal, is_among(cell_text(cell), string_literals(values))));
+	return equal;
+}
+
+static SqlExpr *
+equals_any(SqlExpr *cell, const List *keys, Normalization normalization)
+{
+	SqlExpr *typed =
+		normalization == NORMALIZATION_EXACT ? equals_as_typed(cell, keys) : NULL;
+
+	return typed ? typed : is_among(match_key(cell, normalization), string_literals(keys));
+}
+
+static SqlExpr *
+contains_any(SqlExpr *cell, const List *keys, Normalization normalization)
+{
+	SqlExpr *subject = sql_shared(match_key(cell, normalization));
+	List *tests = NIL;
+
+	foreach_ptr(const char, key, keys)
+	{
+		StringInfoData pattern;
+
+		initStringInfo(&pattern);
+		for (const char *c = key; *c; c++)
+			appendStringInfo(&pattern, "%s%c", strchr("%_\\", *c) ? "\\" : "", *c);
+		tests = lappend(tests, sql_compare(subject, "LIKE",
+										   sql_string(psprintf("%%%s%%", pattern.data))));
+	}
+	return sql_or(tests);
+}
+
+SqlExpr *
+match_regex_call(Oid typid, const char *function, SqlExpr *cell, const char *pattern,
+				 MatchMode mode)
+{
+	bool ignores_accents = mode.normalization == NORMALIZATION_NORMALIZED;
+
+	regex_compile(pattern, 0);
+	return sql_call(typid, function,
+					ignores_accents ? match_key(cell, mode.normalization) : cell_text(cell),
+					sql_string(regex_normalized(pattern, mode.normalization)),
+					sql_step_label(mode.step));
+}
+
+bool
+match_accepts_empty(const List *values, MatchMode mode)
+{
+	foreach_ptr(const char, value, values)
+	{
+		if (mode.matching == MATCHING_PATTERN
+				? regex_find(regex_compile(value, 0), "", 0, 0)
+				: match_key_of(value, mode.normalization)[0] == '\0')
+			return true;
+	}
+	return false;
+}
+
+SqlExpr *
+match_any(SqlExpr *cell, const List *values, MatchMode mode)
+{
+	List *keys = NIL;
+	List *tests = NIL;
+
+	foreach_ptr(const char, value, values)
+	{
+		if (mode.matching == MATCHING_PATTERN)
+			tests = lappend(
+				tests, match_regex_call(BOOLOID, "prepare.regex_like", cell, value, mode));
+		else if ((value[0] || mode.matching == MATCHING_SUBSTRING) &&
+				 match_is_possible(cell, value, mode))
+			keys = lappend(keys, (void *) match_key_of(value, mode.normalization));
+	}
+
+	if (keys != NIL)
+		tests =
+			list_make1((mode.matching == MATCHING_SUBSTRING ? contains_any : equals_any)(
+				cell, keys, mode.normalization));
+	if (tests != NIL &&
+		match_accepts_empty(mode.matching == MATCHING_PATTERN ? values : keys, mode))
+		return sql_and(list_make2(cell_is_filled(cell), sql_or(tests)));
+	return sql_or(tests);
+}
