@@ -58,6 +58,10 @@ typedef struct SqlExpr
 	bool is_untyped;	  /* a bare string literal */
 	const char *constant; /* a literal's value as text; NULL for all else */
 
+	/* Known bounds on a number's size, which can spare an overflow guard; 0 if unknown */
+	double largest;
+	double smallest; /* of those above zero */
+
 	/* Set by the compiler */
 	const char *name; /* preferred alias */
 	int step;		  /* the step that made it */
