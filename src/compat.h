@@ -9,6 +9,7 @@
 #ifndef PREPARE_COMPAT_H
 #define PREPARE_COMPAT_H
 
+#include "fmgr.h"
 #include "nodes/pg_list.h"
 
 #if PG_VERSION_NUM < 150000
@@ -47,6 +48,43 @@ extern void _PG_init(void);
 	object_aclcheck(NamespaceRelationId, schema, role, mode)
 #define relation_ownercheck(relation, role)                                                \
 	object_ownercheck(RelationRelationId, relation, role)
+#endif
+
+/* Returns false for bad input.  On 15, use it only for types whose input holds no locks. */
+#if PG_VERSION_NUM < 160000
+static inline bool
+input_function_call_safe(FmgrInfo *input, char *text, Oid ioparam, int32 typmod,
+						 Datum *result)
+{
+	MemoryContext memory = CurrentMemoryContext;
+	volatile bool is_valid = true;
+
+	PG_TRY();
+	{
+		*result = InputFunctionCall(input, text, ioparam, typmod);
+	}
+	PG_CATCH();
+	{
+		MemoryContextSwitchTo(memory);
+		if (ERRCODE_TO_CATEGORY(geterrcode()) != ERRCODE_DATA_EXCEPTION)
+			PG_RE_THROW();
+		FlushErrorState();
+		is_valid = false;
+	}
+	PG_END_TRY();
+	return is_valid;
+}
+#else
+#include "nodes/miscnodes.h"
+
+static inline bool
+input_function_call_safe(FmgrInfo *input, char *text, Oid ioparam, int32 typmod,
+						 Datum *result)
+{
+	ErrorSaveContext errors = {.type = T_ErrorSaveContext};
+
+	return InputFunctionCallSafe(input, text, ioparam, typmod, (Node *) &errors, result);
+}
 #endif
 
 /* 17 added loops that declare their own variable. */

@@ -43,19 +43,34 @@ compile_unknown(Pipeline *pipeline, const List *processors)
 							 : "Rewrite it as a formula or a Python step, or disable it.");
 }
 
-static void
-compile_step(Pipeline *pipeline, Step *step, const List *processors)
+static const Processor *
+find_processor(const List *processors, const char *name)
 {
 	foreach_ptr(Processor, processor, processors)
 	{
-		if (strcmp(processor->name, step->type) == 0)
-		{
-			step_check_params(step, processor->params);
-			processor->compile(pipeline, step);
-			return;
-		}
+		if (strcmp(processor->name, name) == 0)
+			return processor;
 	}
-	compile_unknown(pipeline, processors);
+	return NULL;
+}
+
+static void
+compile_step(Pipeline *pipeline, Step *step, const List *processors)
+{
+	const Processor *processor = find_processor(processors, step->type);
+
+	if (processor && processor->protect_secrets && pipeline->request->is_stored)
+		processor->protect_secrets(step);
+
+	if (step->disabled)
+		pipeline->report->engine = ENGINE_DISABLED;
+	else if (processor == NULL)
+		compile_unknown(pipeline, processors);
+	else
+	{
+		step_check_params(step, processor->params);
+		processor->compile(pipeline, step);
+	}
 }
 
 static void
@@ -100,15 +115,10 @@ compile_script(const CompileRequest *request)
 		pipeline.step = step;
 		pipeline.report = report_start(step->number, step->type);
 		pipeline.reports = lappend(pipeline.reports, pipeline.report);
-		if (step->disabled)
-		{
-			pipeline.report->engine = ENGINE_DISABLED;
-			continue;
-		}
 
 		error_context_stack = &callback;
 		compile_step(&pipeline, step, processors);
-		if (request->count_rows && !pipeline.is_incomplete)
+		if (request->count_rows && !step->disabled && !pipeline.is_incomplete)
 		{
 			if (rows_may_have_changed(pipeline.query, &clauses))
 				rows = pg_strtoint64(pipeline_measure(&pipeline, "count", NULL));

@@ -135,7 +135,8 @@ extern void pipeline_filter(Pipeline *pipeline, SqlExpr *condition);
 
 /*
  * Runs set-returning calls side by side, one row out per value.  Returns the
- * values.  Append an ordinal to row_order if there is one.
+ * values.  The first call decides the rows; the others must give no more, and are
+ * left out if nothing reads them.  Append an ordinal to row_order if there is one.
  */
 extern List *pipeline_expand(Pipeline *pipeline, const List *calls);
 

@@ -20,6 +20,9 @@ typedef struct Processor
 	const ParamSpec *params;
 	const char *example; /* params as JSON, over the table in sql/examples.sql */
 	void (*compile)(Pipeline *pipeline, const Step *step);
+
+	/* Refuses or removes a secret before a script is stored, in disabled steps too. */
+	void (*protect_secrets)(const Step *step);
 } Processor;
 
 /* Spares an example its backslashes. */

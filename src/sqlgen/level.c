@@ -184,7 +184,7 @@ level_expand(SqlQuery *query, const List *pinned_sets)
 
 	foreach_ptr(SqlExpr, set, pinned_sets)
 		assign_level(query, set, number);
-	use_level(query, number)->required = list_copy(pinned_sets);
+	use_level(query, number)->required = list_make1(linitial(pinned_sets));
 	query->floor = number + 1;
 }
 
