@@ -182,6 +182,9 @@ extern Oid pipeline_dataset(Pipeline *pipeline, const char *name);
 extern List *relation_columns(Oid relation, const char *alias);
 extern Column *relation_column(Oid relation, const List *columns, const char *name);
 
+/* The values of its primary key among those columns, or NIL. */
+extern List *relation_row_order(Oid relation, const List *columns);
+
 /*
  * The step's report, in compile.c
  */

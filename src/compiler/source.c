@@ -8,13 +8,16 @@
 #include "access/relation.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_inherits.h"
+#include "foreign/foreign.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
+#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/regproc.h"
 #include "utils/rel.h"
 
 #include "compiler/pipeline.h"
+#include "util/lineage.h"
 
 /* Which of its columns are read is checked on the finished query. */
 static Relation
@@ -88,15 +91,30 @@ primary_key_names(Oid relid)
 	return names;
 }
 
+static List *
+named_values(Oid relation, const List *columns, const List *names)
+{
+	List *values = NIL;
+
+	foreach_ptr(const char, name, names)
+		values = lappend(values, relation_column(relation, columns, name)->value);
+	return values;
+}
+
+List *
+relation_row_order(Oid relation, const List *columns)
+{
+	return named_values(relation, columns, primary_key_names(relation));
+}
+
 static void
 choose_row_order(Pipeline *pipeline, Oid source)
 {
 	List *names = pipeline->options->order_by;
 	char kind = get_rel_relkind(source);
 
-	foreach_ptr(const char, name, names ? names : primary_key_names(source))
-		pipeline->row_order = lappend(
-			pipeline->row_order, relation_column(source, pipeline->columns, name)->value);
+	pipeline->row_order = names ? named_values(source, pipeline->columns, names)
+								: relation_row_order(source, pipeline->columns);
 
 	if (pipeline->row_order == NIL &&
 		(kind == RELKIND_RELATION || kind == RELKIND_MATVIEW) &&
@@ -108,6 +126,36 @@ choose_row_order(Pipeline *pipeline, Oid source)
 		pipeline->row_order = list_make1(position);
 		pipeline->row_order_note = "takes rows in the table's physical order";
 	}
+}
+
+/* Step 0 of the report, if any of the source's rows are not stored in this database. */
+static void
+report_foreign_rows(Pipeline *pipeline, Oid source)
+{
+	StepReport *report = report_start(0, "source");
+
+	foreach_oid(relid, relations_behind(list_make1_oid(source)))
+	{
+		if (get_rel_relkind(relid) != RELKIND_FOREIGN_TABLE)
+			continue;
+
+		ForeignServer *server = GetForeignServer(GetForeignTable(relid)->serverid);
+
+		if (strcmp(GetForeignDataWrapper(server->fdwid)->fdwname, "file_fdw") == 0)
+			report_note(report, "a foreign table's file is parsed at each read", NULL);
+		else
+			report_note(report,
+						psprintf("rows cross the network from foreign server \"%s\"",
+								 server->servername),
+						"Put filters in built-in SQL first, as only they can run there.");
+	}
+	if (report->reason == NULL)
+		return;
+
+	report_note(report, NULL, "Use prepare.build() to keep a local copy.");
+	if (pipeline->request->count_rows)
+		report->rows_out = pg_strtoint64(pipeline_measure(pipeline, "count", NULL));
+	pipeline->reports = lappend(pipeline->reports, report);
 }
 
 void
@@ -126,6 +174,7 @@ pipeline_open_source(Pipeline *pipeline)
 	foreach_ptr(Column, column, pipeline->columns)
 		column->value->level = 0;
 	choose_row_order(pipeline, source);
+	report_foreign_rows(pipeline, source);
 }
 
 static Oid

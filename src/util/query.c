@@ -25,8 +25,7 @@ typedef struct CallbackReceiver
 	MemoryContext memory;
 } CallbackReceiver;
 
-/* Returns the level to hand to AtEOXact_GUC(). */
-static int
+int
 restrict_search_path(void)
 {
 	int level = NewGUCNestLevel();
@@ -70,8 +69,8 @@ query_analyze(const char *sql)
 	return query;
 }
 
-uint64
-query_run(const char *sql, DestReceiver *receiver)
+QueryDesc *
+query_start(const char *sql, DestReceiver *receiver)
 {
 	/* The query may read what this transaction has just created. */
 	CommandCounterIncrement();
@@ -84,6 +83,12 @@ query_run(const char *sql, DestReceiver *receiver)
 										   receiver, NULL, NULL, 0);
 
 	ExecutorStart(execution, 0);
+	return execution;
+}
+
+uint64
+query_finish(QueryDesc *execution)
+{
 	executor_run(execution);
 
 	uint64 rows = execution->estate->es_processed;
@@ -93,6 +98,12 @@ query_run(const char *sql, DestReceiver *receiver)
 	FreeQueryDesc(execution);
 	PopActiveSnapshot();
 	return rows;
+}
+
+uint64
+query_run(const char *sql, DestReceiver *receiver)
+{
+	return query_finish(query_start(sql, receiver));
 }
 
 static bool
@@ -156,7 +167,7 @@ query_value(const char *sql)
 	return rows ? ((char **) linitial(rows))[0] : NULL;
 }
 
-void
+uint64
 command_run(const char *format, ...)
 {
 	StringInfoData sql;
@@ -180,7 +191,11 @@ command_run(const char *format, ...)
 	SPI_connect();
 	if (SPI_execute(sql.data, false, 0) < 0)
 		elog(ERROR, "could not run generated SQL: %s", sql.data);
+
+	uint64 rows = SPI_processed;
+
 	SPI_finish();
 	AtEOXact_GUC(true, level);
 	pfree(sql.data);
+	return rows;
 }

@@ -10,17 +10,24 @@
 #ifndef PREPARE_QUERY_H
 #define PREPARE_QUERY_H
 
-#include "executor/tuptable.h"
+#include "executor/execdesc.h"
 #include "nodes/parsenodes.h"
 #include "tcop/dest.h"
 
 #include "compat.h"
+
+/* Leaves only pg_catalog on the path.  Returns the level to hand to AtEOXact_GUC(). */
+extern int restrict_search_path(void);
 
 /* Parses and analyzes one SELECT. */
 extern Query *query_analyze(const char *sql);
 
 /* Runs a SELECT to its end, in parallel where that pays.  Returns the row count. */
 extern uint64 query_run(const char *sql, DestReceiver *receiver);
+
+/* The same in two halves, for a caller that watches the plan. */
+extern QueryDesc *query_start(const char *sql, DestReceiver *receiver);
+extern uint64 query_finish(QueryDesc *execution);
 
 /* Calls back for each row, in the caller's memory context, until it returns false. */
 typedef bool (*RowCallback)(TupleTableSlot *row, void *context);
@@ -33,6 +40,6 @@ extern List *query_rows(const char *sql);
 extern char *query_value(const char *sql);
 
 /* Runs any other statement.  User code that it fires sees the restricted path. */
-extern void command_run(const char *format, ...) pg_attribute_printf(1, 2);
+extern uint64 command_run(const char *format, ...) pg_attribute_printf(1, 2);
 
 #endif
