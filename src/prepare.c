@@ -8,6 +8,7 @@
 #include "fmgr.h"
 #include "utils/guc.h"
 
+#include "catalog/progress.h"
 #include "compat.h"
 
 PG_MODULE_MAGIC;
@@ -15,5 +16,6 @@ PG_MODULE_MAGIC;
 void
 _PG_init(void)
 {
+	progress_define_setting();
 	MarkGUCPrefixReserved("prepare");
 }

@@ -16,6 +16,7 @@
 #include "utils/rel.h"
 
 #include "catalog/call.h"
+#include "util/query.h"
 
 void
 require_argument(FunctionCallInfo fcinfo, int position, const char *name)
@@ -91,19 +92,35 @@ require_owner(Oid relation)
 					   get_rel_name(relation));
 }
 
-/* An error needs no cleanup: aborting a transaction restores both user and settings. */
-OwnerScope
-become_owner(Oid relid)
+Oid
+relation_owner(Oid relid)
 {
 	Relation relation = relation_open(relid, AccessShareLock);
+	Oid owner = relation->rd_rel->relowner;
+
+	relation_close(relation, NoLock);
+	return owner;
+}
+
+/* An error needs no cleanup: aborting a transaction restores both user and settings. */
+OwnerScope
+become_role(Oid role)
+{
 	OwnerScope scope;
 
 	GetUserIdAndSecContext(&scope.user, &scope.security_context);
-	SetUserIdAndSecContext(relation->rd_rel->relowner,
-						   scope.security_context | SECURITY_RESTRICTED_OPERATION);
-	scope.guc_level = NewGUCNestLevel();
-	relation_close(relation, NoLock);
+	SetUserIdAndSecContext(role, scope.security_context | SECURITY_RESTRICTED_OPERATION);
+
+	/* A lesser role must not choose what the names in the role's functions mean. */
+	scope.guc_level =
+		has_privs_of_role(scope.user, role) ? NewGUCNestLevel() : restrict_search_path();
 	return scope;
+}
+
+OwnerScope
+become_owner(Oid relation)
+{
+	return become_role(relation_owner(relation));
 }
 
 void

@@ -7,19 +7,15 @@
 
 #include "catalog/namespace.h"
 #include "catalog/pg_class.h"
-#include "miscadmin.h"
 #include "nodes/makefuncs.h"
-#include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/varlena.h"
 
 #include "catalog/call.h"
-#include "catalog/definition.h"
+#include "catalog/dependents.h"
 #include "catalog/view.h"
 #include "util/query.h"
-
-#define PREVIEW_NAME "preview"
 
 /* Fills in the view's schema and name, and returns the relation already there. */
 static Oid
@@ -58,9 +54,7 @@ prepare_create_recipe(PG_FUNCTION_ARGS)
 							definition_load(existing, AccessShareLock, true)
 								? errhint("Pass replace => true to replace the recipe.")
 								: 0));
-		if (!relation_ownercheck(existing, GetUserId()))
-			aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_VIEW, request.view_name);
-		definition_load(existing, AccessExclusiveLock, false);
+		recipe_open_for_edit(existing);
 		request.existing_view = existing;
 	}
 	return return_report(fcinfo, recipe_save(&request)->reports);

@@ -3,13 +3,14 @@
  *	  Stores a recipe's definition on its view, and reads it back.
  *
  * The rule calls prepare.definition(source, script, options, compiled, datasets).
- * "compiled" is {"report", "sql", "names", "libraries", "datasets"}, whose last
- * member holds the script's name for each relation in the argument "datasets".
+ * "compiled" is {"report", "sql", "names", "columns", "libraries", "datasets"}, whose
+ * last member holds the script's name for each relation in the argument "datasets".
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
 
 #include "access/relation.h"
+#include "common/hashfn.h"
 #include "funcapi.h"
 #include "rewrite/rewriteSupport.h"
 #include "utils/builtins.h"
@@ -18,6 +19,8 @@
 #include "utils/rel.h"
 
 #include "catalog/definition.h"
+#include "catalog/shape.h"
+#include "util/lineage.h"
 #include "util/query.h"
 
 enum
@@ -33,7 +36,7 @@ enum
 char *
 dependency_names(Oid view)
 {
-	return query_value(psprintf(
+	List *rows = catalog_rows(psprintf(
 		"SELECT coalesce(encode(sha256(convert_to(string_agg(name, ',' ORDER BY name COLLATE \"C\"), 'UTF8')), 'hex'), '') "
 		"FROM (SELECT (pg_identify_object(d.refclassid, d.refobjid, d.refobjsubid)).identity "
 		"      FROM pg_rewrite r JOIN pg_depend d "
@@ -41,6 +44,26 @@ dependency_names(Oid view)
 		"      WHERE r.ev_class = %u AND r.ev_type = '1' AND d.refobjid <> r.ev_class "
 		"      UNION SELECT attname FROM pg_attribute WHERE attrelid = %u) AS names(name)",
 		view, view));
+
+	return ((char **) linitial(rows))[0];
+}
+
+char *
+column_names_digest(Oid view, Oid source, const List *datasets)
+{
+	List *relations =
+		OidIsValid(source) ? list_make2_oid(view, source) : list_make1_oid(view);
+	uint64 digest = 0;
+
+	foreach_ptr(Dataset, dataset, datasets)
+		relations = lappend_oid(relations, dataset->relation);
+	foreach_oid(relation, relations)
+	{
+		char *names = shape_names(shape_of_relation(relation));
+
+		digest = hash_bytes_extended((unsigned char *) names, strlen(names), digest);
+	}
+	return psprintf(UINT64_FORMAT, digest);
 }
 
 static void
@@ -66,7 +89,7 @@ append_strings(StringInfo json, const char *key, const List *values)
 }
 
 static char *
-compiled_json(Oid view, const Compiled *compiled)
+compiled_json(Oid view, Oid source, const Compiled *compiled)
 {
 	StringInfoData json;
 	List *dataset_names = NIL;
@@ -90,6 +113,8 @@ compiled_json(Oid view, const Compiled *compiled)
 
 	append_optional(&json, "sql", compiled->sql);
 	append_optional(&json, "names", dependency_names(view));
+	append_optional(&json, "columns",
+					column_names_digest(view, source, compiled->datasets));
 	append_strings(&json, "libraries", compiled->libraries);
 	append_strings(&json, "datasets", dataset_names);
 	appendStringInfoChar(&json, '}');
@@ -119,7 +144,8 @@ definition_store(Oid view, const CompileRequest *request, const Compiled *compil
 				sql_relation_name(view), regclass_literal(request->source),
 				quote_literal_cstr(script_to_json(request->script)),
 				quote_literal_cstr(script_to_json(request->options)),
-				quote_literal_cstr(compiled_json(view, compiled)), datasets.data);
+				quote_literal_cstr(compiled_json(view, request->source, compiled)),
+				datasets.data);
 }
 
 static bool
@@ -262,6 +288,7 @@ definition_load(Oid view, LOCKMODE lock, bool missing_ok)
 	definition->reports = stored_reports(compiled);
 	definition->sql = script_string(script_member(compiled, "sql"), "sql");
 	definition->names = script_string(script_member(compiled, "names"), "names");
+	definition->columns = script_string(script_member(compiled, "columns"), "columns");
 	return definition;
 }
 

@@ -22,7 +22,8 @@ typedef struct Definition
 	CompileRequest request; /* ready to compile again */
 	List *reports;
 	const char *sql;
-	const char *names; /* dependency_names() when "sql" was printed */
+	const char *names;	 /* dependency_names() when "sql" was printed */
+	const char *columns; /* column_names_digest() at that time */
 } Definition;
 
 extern void definition_store(Oid view, const CompileRequest *request,
@@ -33,5 +34,8 @@ extern Definition *definition_load(Oid view, LOCKMODE lock, bool missing_ok);
 
 /* A digest of the names in the view's query, which changes when any is renamed. */
 extern char *dependency_names(Oid view);
+
+/* A digest of the names of all columns of the view and of its inputs, used or not. */
+extern char *column_names_digest(Oid view, Oid source, const List *datasets);
 
 #endif

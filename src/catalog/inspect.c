@@ -5,11 +5,7 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_class.h"
-#include "miscadmin.h"
-#include "utils/acl.h"
 #include "utils/builtins.h"
-#include "utils/lsyscache.h"
 
 #include "catalog/call.h"
 #include "catalog/definition.h"
@@ -51,8 +47,7 @@ prepare_sql_script(PG_FUNCTION_ARGS)
 static List *
 counted_reports(Oid recipe, CompileRequest *request)
 {
-	if (!relation_ownercheck(recipe, GetUserId()))
-		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_VIEW, get_rel_name(recipe));
+	require_owner(recipe);
 
 	OwnerScope scope = become_owner(recipe);
 

@@ -6,15 +6,32 @@
 #include "postgres.h"
 
 #include "access/relation.h"
+#include "catalog/dependency.h"
 #include "catalog/namespace.h"
+#include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "catalog/alter_view.h"
 #include "catalog/call.h"
+#include "catalog/dependents.h"
+#include "catalog/shape.h"
 #include "catalog/step_functions.h"
 #include "catalog/view.h"
+#include "util/lineage.h"
 #include "util/query.h"
+#include "util/suggest.h"
+
+static List *
+named_inputs(const Compiled *compiled)
+{
+	List *named = list_copy(compiled->relations);
+
+	foreach_ptr(Dataset, dataset, compiled->datasets)
+		named = list_append_unique_oid(named, dataset->relation);
+	return named;
+}
 
 /* A view reads as its owner, which would take every reader past the policies. */
 static bool
@@ -32,28 +49,193 @@ reads_row_security(const Compiled *compiled)
 	return found;
 }
 
+static void
+refuse_temporary_inputs(Oid view, const List *inputs)
+{
+	foreach_oid(input, inputs)
+	{
+		if (get_rel_persistence(input) == RELPERSISTENCE_TEMP &&
+			get_rel_persistence(view) != RELPERSISTENCE_TEMP)
+			ereport(ERROR,
+					(errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
+					 errmsg("permanent recipe \"%s\" cannot read temporary relation \"%s\"",
+							get_rel_name(view), get_rel_name(input))));
+	}
+}
+
+/* A view that selects from a subquery cannot be written through. */
+static char *
+read_only_query(const char *sql)
+{
+	return psprintf("SELECT * FROM (\n%s) AS recipe", sql);
+}
+
+/*
+ * Until its turn comes to be compiled, a dependent recipe gets a query with no rows
+ * and no inputs.  That query still names the step functions, so that they are kept.
+ */
+static void
+detach_recipe(Oid view)
+{
+	OwnerScope scope = become_owner(view);
+	List *columns = NIL;
+	List *functions = NIL;
+
+	foreach_ptr(FormData_pg_attribute, column, shape_of_relation(view))
+		columns = lappend(columns, psprintf("NULL::%s AS %s", column_type_sql(column),
+											column_name_sql(column)));
+	foreach_oid(function, view_step_functions(view))
+		functions = lappend(functions, psprintf("'%u'::regprocedure", function));
+
+	view_replace_query(view, psprintf("SELECT %s WHERE ARRAY[%s]::regprocedure[] IS NULL",
+									  join_names(columns), join_names(functions)));
+	leave_owner(scope);
+}
+
+static void
+drop_preview(Oid preview)
+{
+	ObjectAddress address = {RelationRelationId, preview, 0};
+	List *functions = view_step_functions(preview);
+
+	ereport(NOTICE, (errmsg("dropping the preview, whose source has changed its columns")));
+	performDeletion(&address, DROP_RESTRICT, PERFORM_DELETION_INTERNAL);
+	drop_unused_step_functions(functions);
+}
+
+/*
+ * Makes the view's columns the start of the query's.  Returns the belongings of the
+ * columns that were taken off for it.
+ */
+static List *
+fit_columns(Oid view, Compiled *compiled)
+{
+	List *old = shape_of_relation(view);
+	List *new = shape_of_query(compiled->sql);
+	int kept = shape_common_prefix(old, new);
+
+	if (kept == list_length(old))
+		return NIL;
+
+	Dependents dependents = dependents_of(view);
+
+	if (dependents.others)
+	{
+		dependents_check_shape(&dependents, view, new);
+		compiled->sql =
+			psprintf("-- Columns keep their places for what depends on them.\n%s",
+					 shape_select(shape_ordered_like(new, old), compiled->sql));
+		return NIL;
+	}
+
+	if (OidIsValid(dependents.preview))
+		drop_preview(dependents.preview);
+	foreach_oid(recipe, dependents.recipes)
+		detach_recipe(recipe);
+	return view_cut_columns(view, kept);
+}
+
+static void
+store_one(const CompileRequest *request, Compiled *compiled)
+{
+	Oid view = request->existing_view;
+	List *old_functions = NIL;
+
+	if (OidIsValid(view))
+	{
+		refuse_temporary_inputs(view, named_inputs(compiled));
+		old_functions = view_step_functions(view);
+
+		List *belongings = fit_columns(view, compiled);
+
+		view_replace_query(view, read_only_query(compiled->sql));
+		view_restore_columns(view, belongings);
+	}
+	else
+	{
+		command_run(
+			"CREATE %s VIEW %s AS %s", isTempNamespace(request->view_schema) ? "TEMP" : "",
+			quote_qualified_identifier(get_namespace_name_or_temp(request->view_schema),
+									   request->view_name),
+			read_only_query(compiled->sql));
+		view = get_relname_relid(request->view_name, request->view_schema);
+	}
+
+	if (reads_row_security(compiled))
+		command_run("ALTER VIEW %s SET (security_invoker)", sql_relation_name(view));
+	definition_store(view, request, compiled);
+	drop_unused_step_functions(old_functions);
+}
+
+static void
+dependent_error_context(void *name)
+{
+	errcontext("compiling dependent recipe \"%s\" again", (const char *) name);
+}
+
+static void
+recompile_dependent(Oid view)
+{
+	CompileRequest *request = &definition_load(view, AccessExclusiveLock, false)->request;
+	ErrorContextCallback callback = {error_context_stack, dependent_error_context,
+									 (void *) request->view_name};
+	OwnerScope scope = become_owner(view);
+
+	error_context_stack = &callback;
+	store_one(request, recipe_compile(request));
+	error_context_stack = callback.previous;
+	leave_owner(scope);
+}
+
+/* In the order that readers lock them, as any other could deadlock with one. */
+static List *
+lock_recipes_ahead(Oid view)
+{
+	List *locked = NIL;
+	List *recipes;
+
+	while (list_difference_oid(recipes = recipes_ahead(view), locked) != NIL)
+	{
+		for (int i = list_length(recipes) - 1; i >= 0; i--)
+			LockRelationOid(list_nth_oid(recipes, i), AccessExclusiveLock);
+		locked = recipes;
+	}
+	return recipes;
+}
+
+Compiled *
+recipe_compile(const CompileRequest *request)
+{
+	Compiled *compiled = compile_script(request);
+
+	report_refuse_unsupported(compiled->reports);
+	if (OidIsValid(request->existing_view) &&
+		list_member_oid(compiled_inputs(compiled), request->existing_view))
+		ereport(ERROR,
+				(errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
+				 errmsg("recipe \"%s\" cannot read itself", request->view_name),
+				 errdetail("Its source or another of its inputs leads back to it.")));
+	return compiled;
+}
+
+void
+recipe_store(const CompileRequest *request, Compiled *compiled)
+{
+	List *dependents = OidIsValid(request->existing_view)
+						   ? lock_recipes_ahead(request->existing_view)
+						   : NIL;
+
+	store_one(request, compiled);
+	foreach_oid(dependent, dependents)
+		recompile_dependent(dependent);
+}
+
 Compiled *
 recipe_save(const CompileRequest *request)
 {
-	Compiled *compiled = compile_script(request);
-	char *name = quote_qualified_identifier(
-		get_namespace_name_or_temp(request->view_schema), request->view_name);
-	List *old_functions = NIL;
+	Compiled *compiled = recipe_compile(request);
 
-	report_refuse_unsupported(compiled->reports);
-	if (OidIsValid(request->existing_view))
-		old_functions = view_step_functions(request->existing_view);
-
-	/* A view that selects from a subquery cannot be written through. */
-	command_run("CREATE %s %s VIEW %s %s AS SELECT * FROM (\n%s) AS recipe",
-				OidIsValid(request->existing_view) ? "OR REPLACE" : "",
-				isTempNamespace(request->view_schema) ? "TEMP" : "", name,
-				reads_row_security(compiled) ? "WITH (security_invoker)" : "",
-				compiled->sql);
-
-	definition_store(get_relname_relid(request->view_name, request->view_schema), request,
-					 compiled);
-	drop_unused_step_functions(old_functions);
+	recipe_store(request, compiled);
 	return compiled;
 }
 
@@ -71,13 +253,25 @@ Definition *
 recipe_open_for_edit(Oid view)
 {
 	require_owner(view);
-	return definition_load(view, AccessExclusiveLock, false);
+	lock_recipes_ahead(view);
+
+	Definition *definition = definition_load(view, AccessExclusiveLock, false);
+
+	/* It may have changed hands during the wait. */
+	require_owner(view);
+	return definition;
 }
 
 Compiled *
 recipe_refresh(Oid view)
 {
 	return recipe_save_as_owner(&recipe_open_for_edit(view)->request);
+}
+
+List *
+compiled_inputs(const Compiled *compiled)
+{
+	return relations_behind(named_inputs(compiled));
 }
 
 void

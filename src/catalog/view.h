@@ -1,6 +1,8 @@
 /*-------------------------------------------------------------------------
  * view.h
  *	  Making a compiled script into a read-only view.
+ *
+ * An edit keeps the view itself, and compiles the recipes that read it again.
  *-------------------------------------------------------------------------
  */
 #ifndef PREPARE_VIEW_H
@@ -14,11 +16,18 @@ extern Compiled *recipe_save(const CompileRequest *request);
 /* Compiles a stored recipe again, as its owner, whose privileges the caller must have. */
 extern Compiled *recipe_refresh(Oid view);
 
-/* Locks a recipe in order to change it, if the caller may. */
+/* Locks a recipe and those that read it for a change, if the caller may make one. */
 extern Definition *recipe_open_for_edit(Oid view);
 
 /* recipe_save() of a stored recipe's request, as its owner. */
 extern Compiled *recipe_save_as_owner(const CompileRequest *request);
+
+/* The two halves of recipe_save().  The second may reorder the columns of the SQL. */
+extern Compiled *recipe_compile(const CompileRequest *request);
+extern void recipe_store(const CompileRequest *request, Compiled *compiled);
+
+/* All that a run of the query reads, down to tables and partitions. */
+extern List *compiled_inputs(const Compiled *compiled);
 
 /* Drops the step functions of a query that is not kept. */
 extern void compiled_discard(const Compiled *compiled);
