@@ -89,7 +89,7 @@ belongings_of(Oid view, AttrNumber number, const List *view_labels)
 	belongings->column = get_attname(view, number, false);
 	belongings->grants = has_no_grants ? NULL : DatumGetAclPCopy(grants);
 	belongings->comment = GetComment(view, RelationRelationId, number);
-	foreach_ptr(char *, row, view_labels)
+	foreach_ptr(CellText, row, view_labels)
 	{
 		if (atooid(row[2]) == number)
 			belongings->labels = lappend(belongings->labels, row);
@@ -172,7 +172,7 @@ view_restore_columns(Oid view, const List *belongings)
 		if (saved->grants)
 			restore_grants(view, number, saved->grants);
 		CreateComments(view, RelationRelationId, number, saved->comment);
-		foreach_ptr(char *, row, saved->labels)
+		foreach_ptr(CellText, row, saved->labels)
 			SetSecurityLabel(&column, row[0], row[1]);
 	}
 	CommandCounterIncrement();

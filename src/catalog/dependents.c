@@ -50,7 +50,7 @@ dependents_of(Oid view)
 		"ORDER BY 1, 2, 3",
 		view, row_type, get_array_type(row_type), view));
 
-	foreach_ptr(char *, row, rows)
+	foreach_ptr(CellText, row, rows)
 	{
 		ObjectAddress object = {atooid(row[0]), atooid(row[1]), (int32) atooid(row[2])};
 		Oid reader = row[3] ? atooid(row[3]) : InvalidOid;

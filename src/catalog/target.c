@@ -147,7 +147,7 @@ refuse_cascading_keys(Oid table)
 		"AND confdeltype IN ('c', 'n', 'd') ORDER BY conparentid, conname LIMIT 1",
 		table));
 
-	foreach_ptr(char *, key, keys)
+	foreach_ptr(CellText, key, keys)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),

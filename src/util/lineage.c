@@ -12,7 +12,6 @@
 #include "utils/snapmgr.h"
 
 #include "util/lineage.h"
-#include "util/query.h"
 
 #define VIEW_INPUTS                                                                        \
 	"pg_rewrite r JOIN pg_depend d ON d.classid = r.tableoid AND d.objid = r.oid "         \
@@ -41,7 +40,7 @@ catalog_oids(const char *sql)
 {
 	List *oids = NIL;
 
-	foreach_ptr(char *, row, catalog_rows(sql))
+	foreach_ptr(CellText, row, catalog_rows(sql))
 		oids = lappend_oid(oids, atooid(row[0]));
 	return oids;
 }

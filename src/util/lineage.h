@@ -8,7 +8,7 @@
 #ifndef PREPARE_LINEAGE_H
 #define PREPARE_LINEAGE_H
 
-#include "compat.h"
+#include "util/query.h"
 
 /*
  * The relations, and all that a read of them reads: what views select from,
