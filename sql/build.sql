@@ -148,6 +148,13 @@ SELECT prepare.run('parts', '[]', 'low', mode => 'replace');
 SELECT prepare.run('low', '[]', 'parts', mode => 'replace');
 SELECT prepare.run('unlogged', '[]', 'child', mode => 'append');
 
+-- a function's reads are out of sight, but it sees the old rows throughout
+CREATE TABLE counted AS SELECT 0::bigint AS n;
+CREATE FUNCTION count_rows() RETURNS bigint LANGUAGE sql AS 'SELECT count(*) FROM counted';
+CREATE VIEW counting AS SELECT count_rows() AS n FROM generate_series(1, 1500);
+SELECT rows FROM prepare.run('counting', '[]', 'counted', mode => 'replace');
+SELECT DISTINCT n FROM counted;
+
 -- triggers fire once, under the caller's search path, and see their transition tables
 CREATE TABLE watched AS TABLE s;
 CREATE TABLE log (operation text, rows bigint);

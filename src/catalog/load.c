@@ -3,9 +3,9 @@
  *	  Moving a query's rows into a build's target.
  *
  * Rows are read as one role and written as another, so neither role's code runs
- * with the other's privileges.  A bare table takes them as they come.  For any
- * other they are spooled and then inserted, which also lets the query use parallel
- * workers, as an INSERT cannot.
+ * with the other's privileges.  A new table takes them as they come.  For an existing
+ * one they are spooled first: the query then sees the table untouched, holds no
+ * reader up, and may use parallel workers, as an INSERT cannot.
  *
  * Old rows go by DELETE: after TRUNCATE an older snapshot would see none at all.
  *-------------------------------------------------------------------------
@@ -156,21 +156,50 @@ insert_into(const Target *target, const List *shape)
 }
 
 static uint64
-load_in_bulk(const Target *target, const BuildQuery *query, Progress *progress)
+bulk_from_spool(const Target *target, Tuplestorestate *spool, TupleDesc columns,
+				const Progress *reading)
 {
-	begin_write(target);
-	end_write();
+	Progress progress = {target->name, "written", .expected_rows = reading->rows,
+						 .last_notice = reading->last_notice};
+	DestReceiver *bulk = bulk_receiver(target->relid, false);
+	TupleTableSlot *row = MakeSingleTupleTableSlot(columns, &TTSOpsMinimalTuple);
 
-	progress->verb = "written";
-	read_rows(query, shape_of_relation(target->relid),
-			  bulk_receiver(target->relid, target->is_new), progress);
-	CommandCounterIncrement();
-	return progress->rows;
+	bulk->rStartup(bulk, CMD_SELECT, columns);
+	while (tuplestore_gettupleslot(spool, true, false, row))
+	{
+		CHECK_FOR_INTERRUPTS();
+		bulk->receiveSlot(row, bulk);
+		progress_advance(&progress);
+	}
+	bulk->rShutdown(bulk);
+	ExecDropSingleTupleTableSlot(row);
+	return progress.rows;
 }
 
 static uint64
-load_from_spool(const Target *target, const BuildQuery *query, Progress *progress)
+insert_from_spool(const char *insert, Tuplestorestate *spool, TupleDesc columns,
+				  const Progress *reading)
 {
+	EphemeralNamedRelationData rows = {
+		.md = {.name = SPOOL_NAME, .tupdesc = columns, .enrtuples = reading->rows},
+		.reldata = spool,
+	};
+	Oid types[] = {TEXTOID, INT8OID, TIMESTAMPTZOID};
+	Datum values[] = {CStringGetTextDatum(reading->target), Int64GetDatum(reading->rows),
+					  TimestampTzGetDatum(reading->last_notice)};
+
+	SPI_register_relation(&rows);
+	return write_rows(psprintf("%s SELECT * FROM " SPOOL_NAME
+							   " WHERE prepare.count_written($1, $2, $3)",
+							   insert),
+					  lengthof(values), types, values, InvalidSnapshot);
+}
+
+static uint64
+load_through_spool(const Target *target, const BuildQuery *query, bool in_bulk,
+				   Progress *progress)
+{
+	List *shape = shape_ordered_like(query->shape, shape_of_relation(target->relid));
 	Tuplestorestate *spool = tuplestore_begin_heap(false, false, work_mem);
 	DestReceiver *receiver = CreateTuplestoreDestReceiver();
 
@@ -178,26 +207,27 @@ load_from_spool(const Target *target, const BuildQuery *query, Progress *progres
 									NULL);
 	progress->verb = "read";
 
-	TupleDesc columns = read_rows(query, query->shape, receiver, progress);
-	EphemeralNamedRelationData rows = {
-		.md = {.name = SPOOL_NAME, .tupdesc = columns, .enrtuples = progress->rows},
-		.reldata = spool,
-	};
-	Oid types[] = {TEXTOID, INT8OID, TIMESTAMPTZOID};
-	Datum values[] = {CStringGetTextDatum(target->name), Int64GetDatum(progress->rows),
-					  TimestampTzGetDatum(progress->last_notice)};
+	TupleDesc columns = read_rows(query, shape, receiver, progress);
 
 	begin_write(target);
-	SPI_register_relation(&rows);
 
-	uint64 written = write_rows(psprintf("%s SELECT * FROM " SPOOL_NAME
-										 " WHERE prepare.count_written($1, $2, $3)",
-										 insert_into(target, query->shape)),
-								lengthof(values), types, values, InvalidSnapshot);
+	uint64 written =
+		in_bulk ? bulk_from_spool(target, spool, columns, progress)
+				: insert_from_spool(insert_into(target, shape), spool, columns, progress);
 
 	end_write();
 	tuplestore_end(spool);
 	return written;
+}
+
+static uint64
+load_directly(const Target *target, const BuildQuery *query, Progress *progress)
+{
+	progress->verb = "written";
+	read_rows(query, shape_of_relation(target->relid), bulk_receiver(target->relid, true),
+			  progress);
+	CommandCounterIncrement();
+	return progress->rows;
 }
 
 /* Citus can run a plain INSERT ... SELECT on the shards, where no row has to travel. */
@@ -231,10 +261,11 @@ load_target(Target *target, const BuildQuery *query, TimestampTz started)
 	target_prepare(target, query->shape, query->inputs);
 
 	bool has_shards = is_distributed(target->relid);
+	bool in_bulk = !has_shards && bulk_is_safe(target->relid, query->shape);
 
 	if (has_shards && query->reader == GetUserId())
 		return load_by_insert_select(target, query);
-	if (!has_shards && bulk_is_safe(target->relid, query->shape))
-		return load_in_bulk(target, query, &progress);
-	return load_from_spool(target, query, &progress);
+	if (in_bulk && target->is_new)
+		return load_directly(target, query, &progress);
+	return load_through_spool(target, query, in_bulk, &progress);
 }
