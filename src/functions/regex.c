@@ -27,7 +27,6 @@
 #define WORK_PER_BYTE 200
 
 #define MAX_BACKTRACK_KB (64 * 1024)
-#define MAX_SHOWN_BYTES 200
 
 typedef struct Program
 {
@@ -158,20 +157,12 @@ regex_try_compile(const char *pattern, int flags, const char **problem)
 	return regex;
 }
 
-static char *
-abbreviated(Slice value)
-{
-	int shown = pg_mbcliplen(value.data, value.length, MAX_SHOWN_BYTES);
-
-	return psprintf("%.*s%s", shown, value.data, shown < value.length ? "..." : "");
-}
-
 static void
 invalid_pattern(const char *pattern, const char *problem)
 {
 	ereport(ERROR, (errcode(ERRCODE_INVALID_REGULAR_EXPRESSION),
 					errmsg("invalid regular expression \"%s\": %s",
-						   abbreviated(slice_of_cstring(pattern)), problem)));
+						   slice_abbreviated(slice_of_cstring(pattern)), problem)));
 }
 
 Regex *
@@ -188,7 +179,7 @@ regex_compile(const char *pattern, int flags)
 void
 regex_set_label(Regex *regex, const char *label)
 {
-	regex->label = label && label[0] ? MemoryContextStrdup(regex->memory, label) : NULL;
+	regex->label = label ? MemoryContextStrdup(regex->memory, label) : NULL;
 }
 
 char *
@@ -289,10 +280,10 @@ too_much_work(const Regex *regex)
 	ereport(
 		ERROR,
 		(errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		 errmsg("%s%sregular expression reached its work limit: \"%s\"",
-				regex->label ? regex->label : "", regex->label ? ": " : "",
-				abbreviated(regex->subject)),
-		 errdetail("The pattern is \"%s\".", abbreviated(slice_of_cstring(regex->pattern))),
+		 errmsg_about(regex->label, "regular expression reached its work limit",
+					  regex->subject),
+		 errdetail("The pattern is \"%s\".",
+				   slice_abbreviated(slice_of_cstring(regex->pattern))),
 		 errhint("Avoid a repetition inside another, or make one possessive, as in a++.")));
 }
 

@@ -12,6 +12,8 @@
 
 #include "functions/slice.h"
 
+#define MAX_SHOWN_BYTES 200
+
 void
 append_code_point(StringInfo out, pg_wchar code)
 {
@@ -62,6 +64,22 @@ slice_result(FunctionCallInfo fcinfo, Slice slice)
 	SET_VARSIZE(result, slice.length + VARHDRSZ);
 	memcpy(VARDATA(result), slice.data, slice.length);
 	PG_RETURN_TEXT_P(result);
+}
+
+char *
+slice_abbreviated(Slice slice)
+{
+	int shown = pg_mbcliplen(slice.data, slice.length, MAX_SHOWN_BYTES);
+
+	return psprintf("%.*s%s", shown, slice.data, shown < slice.length ? "..." : "");
+}
+
+int
+errmsg_about(const char *label, const char *problem, Slice cell)
+{
+	if (label && label[0])
+		problem = psprintf("%s: %s", label, problem);
+	return errmsg("%s: \"%s\"", problem, slice_abbreviated(cell));
 }
 
 bool
@@ -175,26 +193,34 @@ slice_trim_unicode(Slice slice)
 	return slice_between(start, end);
 }
 
+bool
+splitter_next(Splitter *splitter, Slice *piece)
+{
+	while (splitter->rest.data)
+	{
+		Slice rest = splitter->rest;
+		int gap = splitter->separator.length;
+		const char *cut = gap > 0 ? slice_find(rest, splitter->separator) : NULL;
+
+		CHECK_FOR_INTERRUPTS();
+		*piece = cut ? slice_between(rest.data, cut) : rest;
+		splitter->rest = cut ? slice_between(cut + gap, slice_end(rest)) : NO_SLICE;
+		if (splitter->keep_empty || piece->length > 0)
+			return true;
+	}
+	return false;
+}
+
 List *
 slice_split(Slice slice, Slice separator, bool keep_empty)
 {
-	const char *start = slice.data;
-	const char *end = slice_end(slice);
+	Splitter splitter = {slice, separator, keep_empty};
 	List *pieces = NIL;
+	Slice piece;
 
-	for (;;)
-	{
-		const char *cut =
-			separator.length > 0 ? slice_find(slice_between(start, end), separator) : NULL;
-		Slice piece = slice_between(start, cut ? cut : end);
-
-		CHECK_FOR_INTERRUPTS();
-		if (keep_empty || piece.length > 0)
-			pieces = lappend(pieces, slice_box(piece));
-		if (cut == NULL)
-			return pieces;
-		start = cut + separator.length;
-	}
+	while (splitter_next(&splitter, &piece))
+		pieces = lappend(pieces, slice_box(piece));
+	return pieces;
 }
 
 Slice

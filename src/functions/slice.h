@@ -95,6 +95,12 @@ extern Slice *slice_box(Slice slice); /* for a List */
 /* What an SQL function returns for the slice: NULL if it is empty. */
 extern Datum slice_result(FunctionCallInfo fcinfo, Slice slice);
 
+/* The start of a long text, to show in a message. */
+extern char *slice_abbreviated(Slice slice);
+
+/* For use inside ereport(): 'label: problem: "cell"'.  The label may be NULL or "". */
+extern int errmsg_about(const char *label, const char *problem, Slice cell);
+
 extern bool slice_is_ascii(Slice slice);
 extern int slice_char_count(Slice slice);
 extern int slice_compare(Slice a, Slice b); /* by code point */
@@ -108,7 +114,17 @@ extern Slice slice_trim(Slice slice);
 /* Also removes Unicode's other spaces, such as U+00A0. */
 extern Slice slice_trim_unicode(Slice slice);
 
-/* A List of Slice.  An empty separator does not cut. */
+/* Reads the pieces between separators one by one.  An empty separator does not cut. */
+typedef struct Splitter
+{
+	Slice rest; /* NO_SLICE after the last piece */
+	Slice separator;
+	bool keep_empty;
+} Splitter;
+
+extern bool splitter_next(Splitter *splitter, Slice *piece);
+
+/* All of them, as a List of Slice. */
 extern List *slice_split(Slice slice, Slice separator, bool keep_empty);
 extern Slice slice_join(const List *slices, Slice separator);
 

@@ -21,6 +21,8 @@ typedef struct WordOptions
 	const char *language; /* "english"; a suffix "_2021" is ignored */
 } WordOptions;
 
+#define MAX_NGRAM_SIZE 10
+
 typedef struct Simplifier Simplifier;
 
 /* Returns what the server lacks for these options, as a phrase, or NULL. */
