@@ -48,7 +48,7 @@ skip_sign(const char **c, const char *end)
  * Exact decimals, in number_decimal.c
  */
 
-/* The value is digits * 10^exponent.  It may point into itself, so do not copy it. */
+/* The value is digits * 10^exponent.  A copy of the struct shares its digits. */
 typedef struct Decimal
 {
 	bool negative;
@@ -82,7 +82,8 @@ extern void decimal_from_double(double value, Decimal *result);
 
 /* False if the value is too large for the type. */
 extern bool decimal_to_double(const Decimal *decimal, double *result);
-extern Numeric decimal_to_numeric(const Decimal *decimal); /* or NULL */
+extern bool decimal_to_integer(const Decimal *decimal, int64 *result); /* or not whole */
+extern Numeric decimal_to_numeric(const Decimal *decimal);			   /* or NULL */
 
 /* To so many decimal places; -2 is to hundreds.  Never adds zeros after the point. */
 extern void decimal_round(Decimal *decimal, int places, RoundMode mode);

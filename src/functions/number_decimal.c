@@ -10,6 +10,7 @@
 
 #include <math.h>
 
+#include "common/int.h"
 #include "common/shortest_dec.h"
 #include "fmgr.h"
 #include "utils/fmgrprotos.h"
@@ -71,6 +72,30 @@ decimal_to_double(const Decimal *decimal, double *result)
 	else
 		*result = (double) signed_mantissa(decimal) * powers_of_ten[decimal->exponent];
 	return isfinite(*result);
+}
+
+bool
+decimal_to_integer(const Decimal *decimal, int64 *result)
+{
+	int whole = decimal->count > 0 ? decimal->count + decimal->exponent : 0;
+	int sign = decimal->negative ? -1 : 1;
+
+	for (int i = Max(whole, 0); i < decimal->count; i++)
+	{
+		if (decimal->digits[i] != '0')
+			return false;
+	}
+
+	*result = 0;
+	for (int i = 0; i < whole; i++)
+	{
+		int digit = i < decimal->count ? decimal->digits[i] - '0' : 0;
+
+		if (pg_mul_s64_overflow(*result, 10, result) ||
+			pg_add_s64_overflow(*result, sign * digit, result))
+			return false;
+	}
+	return true;
 }
 
 Numeric

@@ -1,0 +1,70 @@
+-- The SQL functions that read, round, rewrite and add numbers
+\pset null '(null)'
+\set VERBOSITY terse
+
+-- plain numbers and booleans
+SELECT s, prepare.to_bigint(s), prepare.to_double(s), prepare.to_numeric(s), prepare.to_boolean(s)
+FROM unnest(ARRAY['1', '-0', '+007', '1.50', '.5', '5.', '-1.25e-3', '12E2', '9223372036854775808',
+                  '0.000', '1e1001', '1e', '.', '', ' 1', 'NaN', '١', 'Yes', 'F', 'tr', 'no']) AS s;
+
+-- grouping must be in its place, so one notation is not read as another
+SELECT s, prepare.to_numeric(s, 'EN') AS en, prepare.to_numeric(s, 'FR') AS fr, prepare.to_numeric(s, 'IT') AS it,
+       prepare.to_numeric(s, 'CH') AS ch, prepare.to_double(s, 'best_guess') AS guess
+FROM unnest(ARRAY['1,234,567.5', '-1 234,5', U&'1\202F234', '1.234,5', '1''234.5', '1,5', '1,234', '1.234', '0,125',
+                  '1234,567', '1.234.567', '12,34,567', '1,23', '1,2345', ',5', ' 12 ', '1,,234', '1,234,']) AS s;
+SELECT f, prepare.convert_number('-1234567.050', 'RAW', f), prepare.convert_number('1e-3', 'RAW', f),
+       prepare.convert_number('1.2e3', 'RAW', f)
+FROM unnest(ARRAY['RAW', 'US', 'FR', 'IT', 'CH']) AS f;
+SELECT prepare.to_numeric('1', 'DE');
+SELECT prepare.round_number('1', 0, 'UP');
+SELECT prepare.round_number('1', -2000000000, 'CEIL');
+SELECT prepare.bin_label('1', '0', '0');
+SELECT prepare.extract_number('1', ';');
+SELECT prepare.mean_of(1, 'x'::text);
+SELECT prepare.calculate(1::numeric, '%', 2);
+
+-- reading, rounding and binning agree with arithmetic on numeric
+SELECT setseed(0.5);
+CREATE TEMP TABLE cases AS
+SELECT n, n::text AS s, places, 10::numeric ^ 20 * ('1e' || places - 20)::numeric AS scale
+FROM (SELECT ((random() * 2e6 - 1e6)::bigint * ('1e' || (random() * 24 - 10)::int)::numeric) AS n,
+             (random() * 10 - 3)::int AS places
+      FROM generate_series(1, 20000)) AS drawn;
+SELECT count(*) FILTER (WHERE prepare.to_numeric(s)::text <> s) AS misread,
+       count(*) FILTER (WHERE prepare.to_numeric(prepare.convert_number(s, 'RAW', 'IT'), 'IT') IS DISTINCT FROM n) AS lost,
+       count(*) FILTER (WHERE prepare.round_number(s, places)::numeric <> round(n, places)) AS text_rounded,
+       count(*) FILTER (WHERE prepare.round_number(n::float8, places) <> round(n, places)::float8) AS rounded,
+       count(*) FILTER (WHERE prepare.round_number(n::float8, places, 'FLOOR') <> (floor(n * scale) / scale)::float8) AS floored,
+       count(*) FILTER (WHERE prepare.round_number(n::float8, places, 'CEIL') <> (ceil(n * scale) / scale)::float8) AS ceiled,
+       count(*) FILTER (WHERE split_part(prepare.bin_label(s, '0.25', '-1.1'), ' ', 1)::numeric
+                              IS DISTINCT FROM floor((n + 1.1) * 4) * 0.25 - 1.1) AS binned
+FROM cases;
+
+-- exact aggregates round once, and do not overflow on the way
+SELECT v, prepare.exact_sum(x), prepare.exact_avg(x), prepare.exact_variance(x), prepare.exact_stddev(x)
+FROM unnest(ARRAY['{1e100,1,-1e100}', '{0.1,0.2,0.3}', '{1.5e308,1.5e308}', '{5e-324,5e-324}', '{-2,-4,NULL}', '{NULL}',
+                  '{1000000001,1000000002,1000000003}', '{9007199254740992,1,1e-300}', '{Infinity,1}', '{-Infinity,1}',
+                  '{Infinity,-Infinity}', '{NaN,1}', '{0}']) WITH ORDINALITY AS lists(v, i),
+     unnest(v::float8[]) AS x
+GROUP BY i, v ORDER BY i;
+
+-- they equal the sum of exact binary fractions, in workers and in moving frames too
+CREATE TABLE fractions AS
+SELECT i, m * 2::float8 ^ e AS x, m * trim_scale(2.0000000000000000000000000000000000000000 ^ e) AS exact
+FROM (SELECT i, (random() * 2e12 - 1e12)::bigint AS m, (random() * 80 - 40)::int AS e
+      FROM generate_series(1, 5000) AS i) AS drawn;
+SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0; SET min_parallel_table_scan_size = 0;
+SELECT prepare.exact_sum(x) = sum(exact)::float8 AS sum_is_exact,
+       abs(prepare.exact_stddev(x) / stddev(exact)::float8 - 1) < 1e-15 AS stddev_is_close
+FROM fractions;
+SELECT bool_and(sum = exact_sum::float8) AS sums_are_exact, bool_and(abs(variance / exact_variance - 1) < 1e-14) AS variances_are_close
+FROM (SELECT prepare.exact_sum(x) OVER w AS sum, sum(exact) OVER w AS exact_sum,
+             prepare.exact_variance(x) OVER w AS variance, variance(exact) OVER w AS exact_variance
+      FROM fractions WINDOW w AS (ORDER BY i ROWS 3 PRECEDING)) AS moving;
+DROP TABLE fractions;
+
+-- try_cast takes any built-in type, and any value
+SELECT prepare.try_cast('12', NULL::int), prepare.try_cast(1.5, NULL::int), prepare.try_cast(NULL::text, NULL::date),
+       prepare.try_cast('x', NULL::uuid), prepare.try_cast('[1, null]', NULL::int[]);
+SELECT prepare.try_cast('pg_class', NULL::regclass);
+SELECT prepare.try_cast('(1)', ROW(1));

@@ -1,0 +1,15 @@
+-- Stable, because the labels of an enum can change.
+CREATE FUNCTION prepare.try_cast(value "any", target anyelement, typmod integer DEFAULT -1)
+RETURNS anyelement
+AS 'MODULE_PATHNAME', 'prepare_try_cast' LANGUAGE c STABLE PARALLEL SAFE;
+COMMENT ON FUNCTION prepare.try_cast IS
+    'the value in the type of the second argument, or NULL if it does not fit';
+
+-- Volatile, so that the planner never moves it ahead of an earlier step's filter.
+CREATE FUNCTION prepare.cast_or_reject(value "any", target anyelement, typmod integer,
+                                       problem text, remedy text, domain regtype DEFAULT 0)
+RETURNS anyelement
+AS 'MODULE_PATHNAME', 'prepare_cast_or_reject' LANGUAGE c VOLATILE PARALLEL SAFE;
+COMMENT ON FUNCTION prepare.cast_or_reject IS
+    'internal: as try_cast(), but a value that does not fit is an error';
+
