@@ -1,0 +1,260 @@
+/*-------------------------------------------------------------------------
+ * cast.c
+ *	  The step that gives columns an SQL type.
+ *
+ * A conversion that may fail is one volatile call that gives the value.  Were the
+ * check apart from it, a later filter on the value would drop bad rows unseen.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "parser/parse_type.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+#include "compiler/processor.h"
+#include "functions/convert.h"
+#include "functions/narrowest.h"
+#include "processors/cast.h"
+#include "processors/operands.h"
+#include "util/query.h"
+
+#define CAST_REMEDY "Clean the value in an earlier step, or set \"onInvalid\" to \"empty\"."
+#define AUTO_REMEDY "Call prepare.refresh() on the recipe to choose the type again."
+
+typedef struct Target
+{
+	Oid typid;
+	int32 typmod;
+} Target;
+
+/* Built-in SQL for the conversions that cannot fail; else NULL. */
+static SqlExpr *
+certain_cast(SqlExpr *value, Oid target)
+{
+	Oid source = getBaseType(value->typid);
+	CellClass class = cell_class(value);
+
+	if (source == target)
+		return sql_cast(value, target);
+	if (target == TEXTOID || target == VARCHAROID)
+		return sql_cast(cell_text(value), target);
+	if (class == CELL_INTEGER &&
+		(target == INT8OID || target == NUMERICOID || target == FLOAT8OID ||
+		 target == FLOAT4OID || (target == INT4OID && source == INT2OID)))
+		return sql_cast(value, target);
+	if (class == CELL_FLOAT && target == FLOAT8OID)
+		return float_as_double(value);
+	if (class == CELL_TIMESTAMP && target == DATEOID)
+		return sql_cast(value, target);
+	if (class == CELL_TIMESTAMP && target == TIMESTAMPTZOID)
+		return sql_template(target, "$1 AT TIME ZONE 'UTC'", value);
+	if (class == CELL_TIMESTAMPTZ &&
+		(target == TIMESTAMPOID || target == DATEOID || target == TIMEOID))
+		return sql_cast(sql_template(TIMESTAMPOID, "$1 AT TIME ZONE 'UTC'", value), target);
+	return NULL;
+}
+
+SqlExpr *
+cell_try_cast(SqlExpr *value, Oid typid)
+{
+	SqlExpr *certain = certain_cast(value, typid);
+
+	return certain ? certain
+				   : sql_call(typid, "prepare.try_cast", sql_typed(value), sql_null(typid));
+}
+
+/* The call has checked the modifier, so this only shows it on the column. */
+static SqlExpr *
+labelled(SqlExpr *value, Target target)
+{
+	if (value->typid == target.typid && target.typmod < 0)
+		return value;
+
+	SqlExpr *cast =
+		sql_template(target.typid, "$1::$2", value,
+					 sql_verbatim(InvalidOid, sql_type_name(target.typid, target.typmod)));
+
+	cast->typmod = target.typmod;
+	return cast;
+}
+
+static SqlExpr *
+problem_text(const Step *step, const Column *column, Target target)
+{
+	return sql_string(psprintf("step %d (%s): value of column \"%s\" does not fit type %s",
+							   step->number, step->type, column->name,
+							   sql_type_name(target.typid, target.typmod)));
+}
+
+static SqlExpr *
+cast_column(const Step *step, const Column *column, Target target, bool fails)
+{
+	Target base = target;
+	SqlExpr *value = column->value;
+
+	if (value->typid == target.typid &&
+		(target.typmod < 0 || value->typmod == target.typmod))
+		return value;
+
+	base.typid = getBaseTypeAndTypmod(target.typid, &base.typmod);
+	if (cell_class(value) == CELL_BOOLEAN && cell_is_number(sql_null(base.typid)))
+		value = sql_cast(value, INT4OID);
+
+	SqlExpr *certain = base.typid == target.typid && base.typmod < 0
+						   ? certain_cast(value, target.typid)
+						   : NULL;
+	List *arguments = SQL_LIST(value, sql_null(base.typid), sql_integer(base.typmod));
+
+	if (certain)
+		return certain;
+	if (!fails)
+		return labelled(
+			sql_call_list(base.typid, "prepare.try_cast",
+						  base.typmod < 0 ? list_truncate(arguments, 2) : arguments),
+			target);
+
+	arguments = list_concat(
+		arguments, SQL_LIST(problem_text(step, column, target), sql_string(CAST_REMEDY)));
+	if (base.typid != target.typid)
+		arguments =
+			lappend(arguments, sql_literal(sql_type_name(target.typid, -1), REGTYPEOID));
+	return sql_pinned(
+		labelled(sql_call_list(base.typid, "prepare.cast_or_reject", arguments), target));
+}
+
+static SqlExpr *
+fits_of(SqlExpr *cell)
+{
+	return sql_call(INT4OID, "prepare.text_fits", cell_text(cell));
+}
+
+/* For each column the types that hold all of its values, found in one pass. */
+static char **
+measure_fits(Pipeline *pipeline, const List *columns)
+{
+	List *values = NIL;
+	StringInfo totals = makeStringInfo();
+
+	foreach_ptr(Column, column, columns)
+	{
+		values = lappend(values, fits_of(column->value));
+		appendStringInfo(totals, "%sbit_and(c%d)", totals->len ? ", " : "",
+						 list_length(values));
+	}
+	return linitial(query_rows(psprintf("SELECT %s FROM (%s) AS measured", totals->data,
+										pipeline_select(pipeline, values))));
+}
+
+/* A later "007" is no more a bigint than an earlier one would have been. */
+static SqlExpr *
+cast_if_lossless(const Step *step, const Column *column, int fits, bool fails)
+{
+	Target target = {narrowest_type(fits), -1};
+	SqlExpr *cell = cell_text(column->value);
+	SqlExpr *holds =
+		sql_template(BOOLOID, "$1 & $2 <> 0", fits_of(cell), sql_integer(fits & -fits));
+	List *branches = list_make2(holds, cell_try_cast(cell, target.typid));
+
+	if (!fails)
+		return sql_case(target.typid, branches, NULL);
+
+	SqlExpr *failure =
+		sql_call(BOOLOID, "prepare.reject", problem_text(step, column, target), cell,
+				 sql_string(AUTO_REMEDY));
+
+	branches = lappend(branches, sql_if(cell_is_filled(cell), failure, NULL));
+	return sql_pinned(
+		sql_case(target.typid, lappend(branches, sql_null(target.typid)), NULL));
+}
+
+static void
+cast_to_narrowest(Pipeline *pipeline, const List *columns, bool fails)
+{
+	List *texts = NIL;
+
+	foreach_ptr(Column, column, columns)
+	{
+		if (cell_class(column->value) == CELL_TEXT)
+			texts = lappend(texts, column);
+	}
+	if (texts == NIL || pipeline->is_incomplete)
+		return;
+
+	char **measured = measure_fits(pipeline, texts);
+
+	foreach_ptr(Column, column, texts)
+	{
+		const char *bits = measured[foreach_current_index(column)];
+		int fits = bits ? pg_strtoint32(bits) : FITS_ALL;
+
+		if (narrowest_type(fits) != TEXTOID)
+			column_update(pipeline, column,
+						  cast_if_lossless(pipeline->step, column, fits, fails));
+	}
+}
+
+static Target
+target_type(const char *name, bool fails)
+{
+	Target target;
+
+	parse_type_name(name, &target.typid, &target.typmod);
+	if (!type_is_convertible(target.typid))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_CANNOT_COERCE),
+			 errmsg("cannot cast to type %s", format_type_be(target.typid)),
+			 errdetail(
+				 "The type depends on settings, cuts values short, or is not for columns.")));
+	if (!fails && !type_converts_softly(target.typid))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			 errmsg("\"onInvalid\" cannot be \"empty\" for type %s",
+					format_type_be(target.typid)),
+			 errhint(
+				 "Cast to a built-in type or an enum, or clear invalid cells in an earlier step.")));
+	return target;
+}
+
+static void
+compile_cast(Pipeline *pipeline, const Step *step)
+{
+	bool fails = step_chose(step, "onInvalid", "error");
+	List *columns = step_scope(pipeline);
+
+	step_require(step, "to");
+	if (pg_strcasecmp(step_string(step, "to"), "auto") == 0)
+	{
+		cast_to_narrowest(pipeline, columns, fails);
+		return;
+	}
+
+	Target target = target_type(step_string(step, "to"), fails);
+
+	foreach_ptr(Column, column, columns)
+		column_update(pipeline, column, cast_column(step, column, target, fails));
+}
+
+/* clang-format off */
+const Processor cast_processors[] = {
+	{
+		.name = "Cast",
+		.summary = "Converts columns to an SQL type, or to the narrowest that fits.",
+		.notes = "Empty cells become NULL, and spaces around a number, boolean or date are ignored. "
+			"Numbers are plain (`-1.5`, `2e3`), dates ISO 8601 or RFC 822, arrays JSON or PostgreSQL's form. A time with no zone is in UTC.\n\n"
+			"A fraction does not fit an integer type, nor long text a `varchar(n)`. "
+			"`numeric(p, s)` rounds to its scale, and `date` drops the time of day. "
+			"Only rows that earlier steps kept are checked. Domains and types from extensions need `onInvalid: error`.\n\n"
+			"`auto` reads the text columns once, when the recipe is compiled, and picks `boolean`, `bigint`, `double precision`, `numeric`, "
+			"`date`, `timestamp` or `timestamptz` if that loses nothing, so a column with `007` stays text. A later value that would lose something is invalid.",
+		.params = PARAMS(SCOPE_PARAMS,
+			REQUIRED("to", PARAM_STRING, "An SQL type such as `numeric(10, 2)`, or `auto`."),
+			CHOICE("onInvalid", "error|empty", "error", "What a value that does not fit gives: an error that names it, or an empty cell.")),
+		.example = EXAMPLE({"columns": ["amount"], "to": "numeric(10, 2)", "onInvalid": "empty"}),
+		.compile = compile_cast,
+	},
+	{0}
+};
+/* clang-format on */
