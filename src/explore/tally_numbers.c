@@ -1,0 +1,153 @@
+/*-------------------------------------------------------------------------
+ * tally_numbers.c
+ *	  Finding the notation of a column's numbers, and the type that holds them.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "explore/tally.h"
+#include "functions/narrowest.h"
+
+#define NOTATION_BIT(notation) (1 << (notation))
+#define WITH_POINT                                                                         \
+	(NOTATION_BIT(NOTATION_RAW) | NOTATION_BIT(NOTATION_EN) | NOTATION_BIT(NOTATION_CH))
+#define WITH_COMMA (NOTATION_BIT(NOTATION_FR) | NOTATION_BIT(NOTATION_IT))
+
+#define FITS_NUMBERS (FITS_BIGINT | FITS_DOUBLE | FITS_NUMERIC)
+
+static bool
+has_mark(Slice text)
+{
+	return memchr(text.data, '.', text.length) || memchr(text.data, ',', text.length);
+}
+
+/* 12%, (12), 12- or a typographic minus: no step reads these as they stand. */
+static bool
+is_decorated_number(Slice text)
+{
+	const char *start = text.data;
+	const char *end = slice_end(text);
+	Decimal number;
+
+	if (end[-1] == '%' || end[-1] == '-')
+		end--;
+	else if (*start == '(' && end[-1] == ')')
+	{
+		start++;
+		end--;
+	}
+	else if (text.length > 3 && memcmp(start, "−", 3) == 0)
+		start += 3;
+	else
+		return false;
+
+	Slice inner = slice_trim_unicode(slice_between(start, end));
+
+	return parse_decimal(inner.data, inner.length, NOTATION_GUESS, &number);
+}
+
+/* As text_fits() would say of the number in plain notation, with its sign and zeros. */
+static int
+decimal_fits(Slice text, const Decimal *number)
+{
+	const char *digit = text.data + (text.data[0] == '-');
+	StringInfoData plain;
+
+	if (*digit == '+' || (*digit == '0' && is_digit_at(digit + 1, slice_end(text))))
+		return 0;
+	if (number->count <= MAX_EXACT_DIGITS && number->exponent <= 0 &&
+		number->exponent >= -MAX_EXACT_POWER)
+		return number->exponent == 0 ? FITS_NUMBERS : FITS_DOUBLE | FITS_NUMERIC;
+
+	init_buffer(&plain, text.length);
+	append_decimal(&plain, number, NOTATION_RAW);
+	return text_fits(plain.data, plain.len);
+}
+
+/* The notations that read the text, and for each the types that hold what it reads. */
+static int
+read_in_every_notation(Slice text, int *fits, bool *is_number)
+{
+	Decimal number;
+	int notations = 0;
+
+	*is_number = parse_decimal(text.data, text.length, NOTATION_GUESS, &number);
+	if (!*is_number)
+		return 0;
+
+	if (parse_double(text.data, text.length, &(double){0}))
+	{
+		int plain_fits = text_fits(text.data, text.length);
+
+		notations = has_mark(text) ? WITH_POINT : WITH_POINT | WITH_COMMA;
+		for (int i = 0; i < NOTATION_COUNT; i++)
+			fits[i] = plain_fits;
+	}
+	for (Notation i = NOTATION_EN; i < NOTATION_COUNT; i++)
+	{
+		if (!(notations & NOTATION_BIT(i)) &&
+			parse_decimal(text.data, text.length, i, &number))
+		{
+			notations |= NOTATION_BIT(i);
+			fits[i] = decimal_fits(text, &number);
+		}
+	}
+	return notations;
+}
+
+MeaningSet
+tally_number(Tally *tally, Slice text)
+{
+	NumberTally *numbers = &tally->numbers;
+	int fits[NOTATION_COUNT];
+	bool is_number;
+	bool is_code = false;
+	int notations = read_in_every_notation(text, fits, &is_number);
+
+	for (int i = 0; i < NOTATION_COUNT; i++)
+	{
+		if (notations & NOTATION_BIT(i))
+		{
+			numbers->readable[i]++;
+			numbers->fits[i] &= fits[i];
+			is_code |= fits[i] == 0;
+		}
+		else if (numbers->first_unreadable[i] == NULL)
+			numbers->first_unreadable[i] = quote_cell(tally, text);
+	}
+	if (!is_number)
+	{
+		if (is_decorated_number(text))
+			cells_add(tally, &numbers->decorated, text);
+		return 0;
+	}
+
+	numbers->count++;
+	if (is_code)
+		cells_add(tally, &numbers->codes, text);
+	if (has_mark(text))
+		evidence_add(tally, &numbers->marks, notations & WITH_POINT, notations & WITH_COMMA,
+					 text);
+	return (notations & WITH_POINT ? MEANING_BIT(MEANING_DECIMAL) : 0) |
+		   (notations & WITH_COMMA ? MEANING_BIT(MEANING_DECIMAL_COMMA) : 0);
+}
+
+Verdict
+number_notation(const NumberTally *numbers, Notation *notation)
+{
+	Verdict verdict = evidence_verdict(&numbers->marks);
+	int allowed = verdict == VERDICT_SECOND ? WITH_COMMA : WITH_POINT;
+
+	/* "1 200" says nothing about the mark. */
+	if (verdict == VERDICT_FIRST && numbers->marks.only[0].count == 0)
+		allowed |= WITH_COMMA;
+
+	*notation = verdict == VERDICT_SECOND ? NOTATION_FR : NOTATION_RAW;
+	for (Notation i = 0; i < NOTATION_COUNT; i++)
+	{
+		if ((allowed & NOTATION_BIT(i)) &&
+			numbers->readable[i] > numbers->readable[*notation])
+			*notation = i;
+	}
+	return verdict;
+}
