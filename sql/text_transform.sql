@@ -51,6 +51,9 @@ FROM generate_series(1, 3000) AS i,
 SELECT count(*) AS differing FROM generate_series(1, 591) AS i
 WHERE prepare.fold(chr(i)) || '☃' <> prepare.fold(chr(i) || '☃');
 
+-- a long text is folded in blocks, which do not part a letter from its marks
+SELECT prepare.fold(repeat(U&'E\0301\304B\3099\1112\1161\11ABxy', 999)) = repeat('eが한xy', 999) AS same;
+
 -- typed columns keep their type unless the mode changes what they say
 CREATE TEMP TABLE typed (n int, f float8, b boolean, d date, z timestamptz, c char(4), v varchar(3));
 INSERT INTO typed VALUES (-123, 1e300, true, '2024-03-09', '2024-03-09 14:05+00', 'ab', 'ßßß');

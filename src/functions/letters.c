@@ -20,6 +20,9 @@
 /* Below this are the Latin letters, each of which folds to one character by itself. */
 #define LATIN_END 0x250
 
+/* ICU sorts a run of marks in quadratic time, so it normalizes this much at once. */
+#define BLOCK_BYTES 256
+
 #define FINAL_SIGMA "\xCF\x82"
 #define SIGMA "\xCF\x83"
 
@@ -230,6 +233,7 @@ without_accents(Utf16 input)
 	return (Utf16){input.units, kept};
 }
 
+/* Frees its input. */
 static Utf16
 normalized(Utf16 input, const UNormalizer2 *(*get_form)(UErrorCode *status))
 {
@@ -243,33 +247,66 @@ normalized(Utf16 input, const UNormalizer2 *(*get_form)(UErrorCode *status))
 		if (status != U_BUFFER_OVERFLOW_ERROR)
 		{
 			check_icu(status);
+			pfree(input.units);
 			return (Utf16){result, capacity};
 		}
 		pfree(result);
 	}
 }
 
+static void
+append_without_accents(StringInfo out, Slice block)
+{
+	Utf16 wide = {palloc_array(UChar, block.length), 0};
+	UErrorCode status = U_ZERO_ERROR;
+	int32 length;
+
+	u_strFromUTF8(wide.units, block.length, &wide.length, block.data, block.length,
+				  &status);
+	check_icu(status);
+	wide = normalized(without_accents(normalized(wide, unorm2_getNFDInstance)),
+					  unorm2_getNFCInstance);
+
+	enlargeStringInfo(out, wide.length * 3);
+	u_strToUTF8(out->data + out->len, out->maxlen - out->len, &length, wide.units,
+				wide.length, &status);
+	check_icu(status);
+	out->len += length;
+	pfree(wide.units);
+}
+
+/* Where to cut: before a character that joins no earlier one, if there is one nearby. */
+static const char *
+block_end(const char *start, const char *end)
+{
+	UErrorCode status = U_ZERO_ERROR;
+	const UNormalizer2 *composer = unorm2_getNFCInstance(&status);
+	const char *cut = start + pg_mbcliplen(start, (int) (end - start), BLOCK_BYTES);
+
+	check_icu(status);
+	for (const char *next = cut; cut < end && cut - start < 2L * BLOCK_BYTES; cut = next)
+		if (unorm2_hasBoundaryBefore(composer, (UChar32) next_code_point(&next)))
+			break;
+	return cut;
+}
+
 static Slice
 fold_with_icu(Slice input)
 {
 	Slice lower = letters_lower(input);
-	Utf16 wide = {palloc_array(UChar, lower.length), 0};
-	UErrorCode status = U_ZERO_ERROR;
+	const char *end = slice_end(lower);
+	StringInfoData out;
 
-	u_strFromUTF8(wide.units, lower.length, &wide.length, lower.data, lower.length,
-				  &status);
-	check_icu(status);
+	init_buffer(&out, lower.length);
+	for (const char *start = lower.data; start < end;)
+	{
+		const char *cut = end - start > BLOCK_BYTES ? block_end(start, end) : end;
 
-	/* Loose accents go first, as ICU sorts a run of them in quadratic time. */
-	wide = normalized(without_accents(wide), unorm2_getNFDInstance);
-	wide = normalized(without_accents(wide), unorm2_getNFCInstance);
-
-	char *result = palloc((Size) wide.length * 3);
-	int32 length;
-
-	u_strToUTF8(result, wide.length * 3, &length, wide.units, wide.length, &status);
-	check_icu(status);
-	return (Slice){result, length};
+		CHECK_FOR_INTERRUPTS();
+		append_without_accents(&out, slice_between(start, cut));
+		start = cut;
+	}
+	return slice_of_buffer(&out);
 }
 
 static pg_wchar

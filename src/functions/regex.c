@@ -23,7 +23,7 @@
 
 /* A unit of work is one call back, or moving this many bytes between two. */
 #define BYTES_PER_WORK 16
-#define BASE_WORK 30000000
+#define BASE_WORK 100000000
 #define WORK_PER_BYTE 200
 
 #define MAX_BACKTRACK_KB (64 * 1024)
@@ -118,6 +118,7 @@ compile_program(Regex *regex, Program *program, bool is_metered)
 	RegexTranslation translation =
 		regex_translate(regex->pattern, regex->flags, is_metered);
 	PCRE2_SIZE offset;
+	uint32 groups;
 	int error;
 
 	if (translation.problem)
@@ -130,6 +131,11 @@ compile_program(Regex *regex, Program *program, bool is_metered)
 								  PCRE2_UTF, &error, &offset, compile_settings());
 	if (program->code == NULL)
 		return error_text(error);
+
+	/* Writing out the forms of a lookbehind copies any groups in it. */
+	pcre2_pattern_info(program->code, PCRE2_INFO_CAPTURECOUNT, &groups);
+	if (groups != (uint32) regex_group_count(regex))
+		return "a lookbehind of varying length cannot capture; use (?:...)";
 
 	/* Some platforms have no JIT, and some forbid executable memory. */
 	program->is_machine_code = pcre2_jit_compile(program->code, PCRE2_JIT_COMPLETE) == 0;

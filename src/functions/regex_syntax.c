@@ -17,6 +17,8 @@
 /* Far above what PCRE2 can compile, and low enough to bound the work done here. */
 #define MAX_PATTERN_BYTES 200000
 
+#define MAX_LOOKBEHIND_FORMS 256
+
 #define BREAKS "\\n\\r\\x{85}\\x{2028}\\x{2029}"
 #define NOT_INSIDE_CRLF "(?!(?<=\\r)\\n)"
 
@@ -58,11 +60,21 @@ static const Anchor anchors[] = {
 	{"\\G", 0, "(?:\\G)"},
 	{"\\b", 0, "(?(?<=" WORD ")(?!" WORD ")|(?=" WORD "))"},
 	{"\\B", 0, "(?(?<=" WORD ")(?=" WORD ")|(?!" WORD "))"},
-	{"\\R", 0, "\\R"},
+	{"\\R", 0, "(?:\\r\\n|\\v)"},
 	{"\\X", 0, "\\X"},
 };
 
+/* The counts of "*", "{2,5}" and the like */
+typedef struct Repetition
+{
+	Slice text;	 /* empty if there is none */
+	char manner; /* '?' for lazy, '+' for possessive, or NUL */
+	long min;
+	long max;
+} Repetition;
+
 static void translate_alternatives(Translator *translator);
+static void translate_lookbehind(Translator *translator);
 
 void
 pattern_fail(PatternReader *reader, const char *problem)
@@ -235,6 +247,14 @@ read_group_opener(Translator *translator, int *modes)
 	return NULL;
 }
 
+static void
+close_group(PatternReader *reader, int outer_modes)
+{
+	if (!pattern_accept(reader, ")"))
+		pattern_fail(reader, "missing closing parenthesis");
+	reader->modes = outer_modes;
+}
+
 /* Returns whether it was a group, and not just flags. */
 static bool
 translate_group(Translator *translator)
@@ -242,6 +262,7 @@ translate_group(Translator *translator)
 	int outer_modes = translator->reader.modes;
 	int modes;
 	const char *opener = read_group_opener(translator, &modes);
+	bool is_lookbehind = opener && strchr(opener, '<');
 
 	if (opener)
 		appendStringInfo(&translator->out, "%s%s", opener, translator->callout);
@@ -249,11 +270,12 @@ translate_group(Translator *translator)
 	if (opener == NULL)
 		return false;
 
-	translate_alternatives(translator);
-	if (!pattern_accept(&translator->reader, ")"))
-		pattern_fail(&translator->reader, "missing closing parenthesis");
+	if (is_lookbehind)
+		translate_lookbehind(translator);
+	else
+		translate_alternatives(translator);
+	close_group(&translator->reader, outer_modes);
 	appendStringInfoChar(&translator->out, ')');
-	translator->reader.modes = outer_modes;
 	return true;
 }
 
@@ -320,11 +342,20 @@ translate_atom(Translator *translator)
 	return true;
 }
 
-static void
-translate_repetition(Translator *translator)
+static long
+read_count(PatternReader *reader, long if_absent)
 {
-	static const char digits[] = "0123456789";
-	PatternReader *reader = &translator->reader;
+	size_t length = strspn(reader->next, "0123456789");
+	long count = length > 0 ? strtol(reader->next, NULL, 10) : if_absent;
+
+	reader->next += length;
+	return count;
+}
+
+static Repetition
+read_repetition(PatternReader *reader)
+{
+	Repetition repetition = {.min = 1, .max = 1};
 
 	pattern_skip_comments(reader);
 
@@ -332,42 +363,162 @@ translate_repetition(Translator *translator)
 
 	if (pattern_accept(reader, "{"))
 	{
-		size_t minimum = strspn(reader->next, digits);
-
-		reader->next += minimum;
-		if (pattern_accept(reader, ","))
-			reader->next += strspn(reader->next, digits);
-		if (minimum == 0 || !pattern_accept(reader, "}"))
+		repetition.min = read_count(reader, -1);
+		repetition.max =
+			pattern_accept(reader, ",") ? read_count(reader, PG_INT32_MAX) : repetition.min;
+		if (repetition.min < 0 || !pattern_accept(reader, "}"))
 			pattern_fail(reader,
 						 "{ must start a count such as {2,5}; write \\{ for a brace");
 	}
 	else if (*start && strchr("*+?", *start))
+	{
+		repetition.min = *start == '+';
+		repetition.max = *start == '?' ? 1 : PG_INT32_MAX;
 		reader->next++;
+	}
 	else
-		return;
+		return repetition;
 
-	append_slice(&translator->out, slice_between(start, reader->next));
+	repetition.text = slice_between(start, reader->next);
 	pattern_skip_comments(reader);
 	if (*reader->next == '?' || *reader->next == '+')
-		appendStringInfoChar(&translator->out, *reader->next++);
+		repetition.manner = *reader->next++;
+	return repetition;
+}
+
+static void
+translate_repetition(Translator *translator)
+{
+	Repetition repetition = read_repetition(&translator->reader);
+
+	if (repetition.text.length == 0)
+		return;
+	append_slice(&translator->out, repetition.text);
+	if (repetition.manner)
+		appendStringInfoChar(&translator->out, repetition.manner);
 	appendStringInfoString(&translator->out, translator->callout);
+}
+
+static bool
+group_continues(PatternReader *reader)
+{
+	CHECK_FOR_INTERRUPTS();
+	pattern_skip_comments(reader);
+	return *reader->next && *reader->next != ')';
 }
 
 static void
 translate_alternatives(Translator *translator)
 {
-	PatternReader *reader = &translator->reader;
-
 	check_stack_depth();
-	for (pattern_skip_comments(reader); *reader->next && *reader->next != ')';
-		 pattern_skip_comments(reader))
+	while (group_continues(&translator->reader))
 	{
-		CHECK_FOR_INTERRUPTS();
-		if (pattern_accept(reader, "|"))
+		if (pattern_accept(&translator->reader, "|"))
 			appendStringInfoChar(&translator->out, '|');
 		else if (translate_atom(translator))
 			translate_repetition(translator);
 	}
+}
+
+/*
+ * Each alternative of a lookbehind must have one length for PCRE2, where Java asks only
+ * for a bound.  So "ab?" is written out in all its forms, as "a|ab".
+ */
+static List *read_forms(Translator *translator);
+
+/* Each head followed by each tail */
+static List *
+combined_forms(PatternReader *reader, const List *heads, const List *tails)
+{
+	List *forms = NIL;
+	size_t size = 0;
+
+	foreach_ptr(const char, head, heads)
+	{
+		foreach_ptr(const char, tail, tails)
+		{
+			size += strlen(head) + strlen(tail);
+			if (list_length(forms) == MAX_LOOKBEHIND_FORMS || size > MAX_PATTERN_BYTES)
+			{
+				pattern_fail(reader, "a lookbehind can match in too many ways");
+				return NIL;
+			}
+			forms = lappend(forms, psprintf("%s%s", head, tail));
+		}
+	}
+	return forms;
+}
+
+static List *
+repeated_forms(PatternReader *reader, List *once, Repetition repetition)
+{
+	List *several = list_make1("");
+	List *forms = NIL;
+
+	if (repetition.max > MAX_LOOKBEHIND_FORMS || repetition.max < repetition.min)
+		pattern_fail(reader, "a lookbehind needs a small limit on each repetition");
+	for (long count = 0; count <= repetition.max && reader->problem == NULL; count++)
+	{
+		if (count > 0)
+			several = combined_forms(reader, several, once);
+		if (count >= repetition.min)
+			forms = list_concat(forms, several);
+	}
+	return forms;
+}
+
+static List *
+read_item_forms(Translator *translator)
+{
+	PatternReader *reader = &translator->reader;
+	int outer_modes = reader->modes;
+	List *forms;
+
+	if (pattern_accept(reader, "(?:"))
+	{
+		forms = read_forms(translator);
+		close_group(reader, outer_modes);
+	}
+	else
+	{
+		StringInfoData outer = translator->out;
+
+		init_buffer(&translator->out, 0);
+
+		bool is_repeatable = translate_atom(translator);
+
+		forms = list_make1(translator->out.data);
+		translator->out = outer;
+		if (!is_repeatable)
+			return forms;
+	}
+	return repeated_forms(reader, forms, read_repetition(reader));
+}
+
+static List *
+read_forms(Translator *translator)
+{
+	PatternReader *reader = &translator->reader;
+	List *forms = NIL;
+
+	check_stack_depth();
+	do
+	{
+		List *sequence = list_make1(folds_unicode_case(reader->modes) ? "(?i:" : "(?-i:");
+
+		while (group_continues(reader) && *reader->next != '|')
+			sequence = combined_forms(reader, sequence, read_item_forms(translator));
+		forms = list_concat(forms, combined_forms(reader, sequence, list_make1(")")));
+	} while (pattern_accept(reader, "|"));
+	return forms;
+}
+
+static void
+translate_lookbehind(Translator *translator)
+{
+	foreach_ptr(const char, form, read_forms(translator))
+		appendStringInfo(&translator->out, "%s%s", foreach_current_index(form) ? "|" : "",
+						 form);
 }
 
 /* Does the pattern open with any run of characters, as ".*" and "(.+?)" do? */
