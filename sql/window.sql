@@ -73,3 +73,4 @@ SELECT pg_temp.add('{"orderBy": "d", "frame": {"mode": "range", "preceding": "99
 SELECT pg_temp.add('{"frame": {"preceding": 1.5}}', 'sum');
 SELECT pg_temp.add('{"frame": {"preceding": 1}}', 'median');
 SELECT pg_temp.add('{"frame": {"preceeding": 1}}', 'sum');
+SELECT pg_temp.add('{"frame": {"preceding": -1}}', 'sum');

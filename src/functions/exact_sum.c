@@ -45,6 +45,7 @@ typedef struct ExactSum
 	int64 infinities[2]; /* above and below zero; a NaN counts as one of each */
 	Wide sum;
 	Wide squares; /* kept for the variance only */
+	MemoryContext memory;
 } ExactSum;
 
 /* Makes room for the limbs from "first" up to "end". */
@@ -184,22 +185,28 @@ wide_divide(const Wide *wide, double divisor, int *exponent)
 	return negative ? -quotient : quotient;
 }
 
-static ExactSum *
-transition_state(FunctionCallInfo fcinfo, MemoryContext *memory)
+static inline ExactSum *
+transition_state(FunctionCallInfo fcinfo)
 {
-	if (!AggCheckCallContext(fcinfo, memory))
+	MemoryContext memory;
+
+	if (!PG_ARGISNULL(0))
+		return (ExactSum *) PG_GETARG_POINTER(0);
+	if (!AggCheckCallContext(fcinfo, &memory))
 		elog(ERROR, "aggregate function called in non-aggregate context");
-	if (PG_ARGISNULL(0))
-		return MemoryContextAllocZero(*memory, sizeof(ExactSum));
-	return (ExactSum *) PG_GETARG_POINTER(0);
+
+	ExactSum *state = MemoryContextAllocZero(memory, sizeof(ExactSum));
+
+	state->memory = memory;
+	return state;
 }
 
 /* "times" is 1 to add the value, and -1 to take it out again. */
 static pg_attribute_always_inline Datum
 accumulate(FunctionCallInfo fcinfo, int64 times, bool with_squares)
 {
-	MemoryContext memory;
-	ExactSum *state = transition_state(fcinfo, &memory);
+	ExactSum *state = transition_state(fcinfo);
+	MemoryContext memory = state->memory;
 
 	if (PG_ARGISNULL(1))
 		PG_RETURN_POINTER(state);
@@ -272,8 +279,8 @@ PG_FUNCTION_INFO_V1(prepare_exact_combine);
 Datum
 prepare_exact_combine(PG_FUNCTION_ARGS)
 {
-	MemoryContext memory;
-	ExactSum *state = transition_state(fcinfo, &memory);
+	ExactSum *state = transition_state(fcinfo);
+	MemoryContext memory = state->memory;
 
 	if (!PG_ARGISNULL(1))
 	{

@@ -200,6 +200,11 @@ append_bound(StringInfo out, const char *digits, int length, int places)
 {
 	Decimal bound;
 
+	if (places == 0 && memchr(digits, '.', length) == NULL)
+	{
+		appendBinaryStringInfo(out, digits, length);
+		return;
+	}
 	if (!parse_decimal(digits, length, NOTATION_RAW, &bound))
 		elog(ERROR, "bound of a bin is not a number");
 	bound.exponent -= places;
@@ -268,12 +273,9 @@ append_large_bin(StringInfo out, const Decimal *value, const Decimal *width,
 	return true;
 }
 
-PG_FUNCTION_INFO_V1(prepare_bin_label);
-
-Datum
-prepare_bin_label(PG_FUNCTION_ARGS)
+static Datum
+bin_label(FunctionCallInfo fcinfo, Decimal *value)
 {
-	Decimal value;
 	Decimal width;
 	Decimal origin;
 	StringInfoData out;
@@ -282,16 +284,39 @@ prepare_bin_label(PG_FUNCTION_ARGS)
 		!read_plain(PG_GETARG_TEXT_PP(2), &origin))
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("width and origin must be numbers, and width above zero")));
-	if (!read_plain(PG_GETARG_TEXT_PP(0), &value))
-		PG_RETURN_NULL();
 
 	/* No bound has more places than these, so further digits do not change the bin. */
 	int places = Max(0, -Min(width.exponent, origin.exponent));
 
-	decimal_round(&value, places, ROUND_FLOOR);
+	decimal_round(value, places, ROUND_FLOOR);
 	start_text(&out);
-	if (!append_small_bin(&out, &value, &width, &origin, places) &&
-		!append_large_bin(&out, &value, &width, &origin))
+	if (!append_small_bin(&out, value, &width, &origin, places) &&
+		!append_large_bin(&out, value, &width, &origin))
 		PG_RETURN_NULL();
 	return finish_text(&out);
+}
+
+PG_FUNCTION_INFO_V1(prepare_bin_text);
+
+Datum
+prepare_bin_text(PG_FUNCTION_ARGS)
+{
+	Decimal value;
+
+	if (!read_plain(PG_GETARG_TEXT_PP(0), &value))
+		PG_RETURN_NULL();
+	return bin_label(fcinfo, &value);
+}
+
+PG_FUNCTION_INFO_V1(prepare_bin_double);
+
+Datum
+prepare_bin_double(PG_FUNCTION_ARGS)
+{
+	Decimal value;
+
+	if (!isfinite(PG_GETARG_FLOAT8(0)))
+		PG_RETURN_NULL();
+	decimal_from_double(PG_GETARG_FLOAT8(0), &value);
+	return bin_label(fcinfo, &value);
 }

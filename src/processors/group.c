@@ -71,7 +71,14 @@ compile_group(Pipeline *pipeline, const Step *step)
 static SqlExpr *
 seeded_hash(const List *values, int64 seed)
 {
+	SqlExpr *only = list_length(values) == 1 ? linitial(values) : NULL;
 	List *fields = NIL;
+
+	/* These give what the hash of a row would, without building one. */
+	if (only && cell_class(only) == CELL_INTEGER)
+		return sql_call(INT8OID, "hashint8extended", only, sql_integer(seed));
+	if (only && only->typid == TIDOID)
+		return sql_call(INT8OID, "hashtidextended", only, sql_integer(seed));
 
 	foreach_ptr(SqlExpr, value, values)
 		fields = lappend(fields, cell_class(value) == CELL_OTHER && value->typid != TIDOID

@@ -173,7 +173,8 @@ even_bin(const Step *step, SqlExpr *cell)
 	if (max)
 		branches = add_bin(branches, cell, number, max, NULL, "");
 	return sql_case(TEXTOID, branches,
-					sql_call(TEXTOID, "prepare.bin_label", cell_text(cell),
+					sql_call(TEXTOID, "prepare.bin_label",
+							 cell->typid == FLOAT8OID ? cell : cell_text(cell),
 							 sql_string(width), sql_string(min ? min : "0")));
 }
 

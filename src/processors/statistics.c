@@ -56,7 +56,16 @@ column_statistic(Pipeline *pipeline, AggregateFunction function, SqlExpr *value)
 	if (rows == NULL)
 		return aggregate_of_partition(function, value, NIL);
 
-	SqlExpr *statistic = aggregate_of_group(function, reread_value(value));
+	SqlExpr *cell = reread_value(value);
+
+	/* Counting in a hash table is quicker than mode(), which sorts. */
+	if (function == AGGREGATE_MODE)
+		return sql_template(
+			value->typid,
+			"(SELECT c1 FROM ($1) AS whole WHERE c1 IS NOT NULL GROUP BY c1 ORDER BY count(*) DESC, $2 LIMIT 1)",
+			rows, sort_key(cell));
+
+	SqlExpr *statistic = aggregate_of_group(function, cell);
 
 	return sql_template(statistic->typid, "(SELECT $1 FROM ($2) AS whole)", statistic,
 						rows);
@@ -103,7 +112,7 @@ filled_with_mode(Pipeline *pipeline, SqlExpr *cell)
 	SqlExpr *key = cell_or_null(group_key(cell));
 
 	return from_group_key(cell, sql_call(key->typid, "coalesce", key,
-										 column_statistic(pipeline, AGGREGATE_MODE, cell)));
+										 column_statistic(pipeline, AGGREGATE_MODE, key)));
 }
 
 static void

@@ -97,6 +97,15 @@ is_integer(const char *text)
 	return convert_constant(text, INT8OID) != NULL;
 }
 
+/* No limit counts as above zero. */
+static int
+offset_sign(const char *text)
+{
+	if (text && is_number(text))
+		return compare_decimals(text, "0");
+	return text && text[0] == '-' ? -1 : 1;
+}
+
 static void
 bad_offset(const char *name, const char *text, const char *expected)
 {
@@ -149,7 +158,7 @@ frame_edge(const char *text, bool is_start, OffsetKind kind, const SqlExpr *key)
 	if (text == NULL)
 		return sql_verbatim(InvalidOid,
 							is_start ? "UNBOUNDED PRECEDING" : "UNBOUNDED FOLLOWING");
-	if (is_number(text) && compare_decimals(text, "0") == 0)
+	if (offset_sign(text) == 0)
 		return sql_verbatim(InvalidOid, "CURRENT ROW");
 
 	bool is_negative = text[0] == '-';
@@ -215,6 +224,9 @@ read_frame(Window *window, const ScriptValue *frame, const List *columns)
 	OffsetKind kind =
 		is_range ? choose_range_key(window, columns, start, end) : OFFSET_ROWS;
 
+	if (offset_sign(start) + offset_sign(end) < 0)
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("the frame ends before it starts")));
 	window->frame = sql_template(
 		InvalidOid, is_range ? "RANGE BETWEEN $1 AND $2" : "ROWS BETWEEN $1 AND $2",
 		frame_edge(start, true, kind, window->range_key),
