@@ -43,14 +43,14 @@ CREATE TEMP TABLE typed (id serial, i int2, f float8, r real, n numeric, b boole
 INSERT INTO typed (i, f, r, n, b, d, w, z, u, e, c, j) VALUES
     (1, 1, 0.1, 1.0, true, '2024-03-09', '2024-03-09 14:05', '2024-03-09 14:05+00',
      'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 'sad', 'a', '[1]'),
-    (-32768, 'NaN', 1e38, 1.00, false, '12345-01-01', 'infinity', '2024-03-09 14:05:00.5+00',
+    (-32768, 'NaN', 1e38, 1.00, false, '0045-03-15 BC', 'infinity', '2024-03-09 14:05:00.5+00',
      NULL, 'glad', 'ab', '{}');
 SET DateStyle = 'SQL, DMY';
 SET TimeZone = 'Asia/Tokyo';
 SELECT name, cells, pg_temp.kept('typed', jsonb_build_object('columns', name, 'values', cells))
 FROM (VALUES ('i', ARRAY['1', 'x', '99999']), ('i', '{01,+1,1.0,-32768}'), ('f', '{1}'), ('f', '{1.0,1e999,1e-999}'),
              ('f', '{NaN}'), ('r', '{0.1,1e300}'), ('n', '{1.00,1e999999}'), ('b', '{false,t,1}'),
-             ('d', '{2024-03-09,2024-02-30,09/03/2024}'), ('d', '{12345-01-01}'),
+             ('d', '{2024-03-09,2024-02-30,09/03/2024}'), ('d', '{-0044-03-15}'),
              ('w', '{"2024-03-09 14:05:00",infinity}'), ('z', '{2024-03-09T14:05:00.500Z,2024-03-09T14:05:00Z}'),
              ('u', '{a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11,x}'), ('e', '{glad}'), ('e', '{sad,mad}'),
              ('c', '{"a ",ab}'), ('j', '{[1]}')) AS v (name, cells);

@@ -20,6 +20,11 @@ SET DateStyle = 'German';
 SELECT pg_temp.split('{"inCol": "z", "separator": "-", "limitOutput": true, "limit": 2, "startFrom": "end"}');
 SELECT p0, p1 FROM result WHERE id = 1;
 RESET DateStyle;
+SELECT pg_temp.split('{"limitOutput": true, "limit": 1, "startFrom": "end"}');
+SELECT to_json(p0) FROM result ORDER BY id;
+-- a fixed number of places is built-in SQL
+SELECT pg_temp.split('{"limitOutput": true, "limit": 3, "keepEmptyChunks": true}');
+SELECT p0, p1, p2 FROM result ORDER BY id;
 SELECT pg_temp.split('{"inCol": "z", "separator": "-", "limit": 1}'), columns_of('result');
 
 -- a later row that needs another column is an error, until a refresh
@@ -58,6 +63,9 @@ SELECT bool_and(array_to_string(chunks, '') = body) AS complete,
        bool_and((SELECT max(length(c)) FROM unnest(chunks) AS c) <= size) AS fit
 FROM (SELECT translate(string_agg(md5(i::text), '' ORDER BY i), 'abcd', E'  \né') FROM generate_series(1, 100) AS i) AS s (body),
      generate_series(1, 60) AS size, prepare.chunks(body, size, 0, strip => false) AS chunks;
+-- cutting anywhere is a shortcut for a pattern that matches everywhere
+SELECT bool_and(prepare.chunks('aé cdéf ghi', size, overlap, '{""}') = prepare.chunks('aé cdéf ghi', size, overlap, '{()}', true))
+FROM generate_series(1, 12) AS size, generate_series(0, size - 1) AS overlap;
 SELECT prepare.sql('docs', prepare.step('SplitIntoChunks', '{"inCol": "body", "outCol": "c", "chunkSize": 5}'));
 SELECT prepare.sql('docs', prepare.step('SplitIntoChunks', '{"inCol": "body", "outCol": "c", "separators": []}'));
 SELECT prepare.chunks('a', 0, 0);

@@ -17,7 +17,7 @@
 
 typedef struct Chunker
 {
-	List *separators; /* of Regex */
+	List *separators; /* of Regex; NULL cuts anywhere */
 	int size;
 	int overlap;
 	bool keeps_separator;
@@ -139,6 +139,32 @@ cut_at_matches(Window *window, Slice input, Regex *separator, int next_separator
 	flush(window);
 }
 
+static const char *
+after_characters(const char *position, const char *end, int count)
+{
+	for (; count > 0 && position < end; count--)
+		next_code_point(&position);
+	return position;
+}
+
+/* What packing pieces of one character each comes to. */
+static void
+cut_anywhere(Window *window, Slice input)
+{
+	const Chunker *chunker = window->chunker;
+	const char *end = slice_end(input);
+
+	for (const char *start = input.data, *stop = start; stop < end;)
+	{
+		const char *next = after_characters(start, end, chunker->size - chunker->overlap);
+
+		CHECK_FOR_INTERRUPTS();
+		stop = after_characters(next, end, chunker->overlap);
+		emit(window, slice_between(start, stop));
+		start = next;
+	}
+}
+
 static void
 cut(Window *window, Slice input, int first_separator)
 {
@@ -147,11 +173,15 @@ cut(Window *window, Slice input, int first_separator)
 	check_stack_depth();
 	for (int i = first_separator; i < list_length(separators); i++)
 	{
-		if (regex_find(list_nth(separators, i), input.data, input.length, 0))
-		{
-			cut_at_matches(window, input, list_nth(separators, i), i + 1);
-			return;
-		}
+		Regex *separator = list_nth(separators, i);
+
+		if (separator == NULL)
+			cut_anywhere(window, input);
+		else if (regex_find(separator, input.data, input.length, 0))
+			cut_at_matches(window, input, separator, i + 1);
+		else
+			continue;
+		return;
 	}
 	emit(window, input);
 }
@@ -172,10 +202,14 @@ set_up_chunker(const Datum *args)
 	foreach_ptr(Slice, separator, slices_of_array(args[3]))
 	{
 		char *written = slice_to_cstring(*separator);
-		Regex *regex =
-			regex_compile(DatumGetBool(args[4]) ? written : regex_quote(written), 0);
+		Regex *regex = NULL;
 
-		regex_set_label(regex, TextDatumGetCString(args[7]));
+		if (written[0])
+		{
+			regex =
+				regex_compile(DatumGetBool(args[4]) ? written : regex_quote(written), 0);
+			regex_set_label(regex, TextDatumGetCString(args[7]));
+		}
 		chunker->separators = lappend(chunker->separators, regex);
 	}
 	return chunker;

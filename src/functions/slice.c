@@ -193,24 +193,6 @@ slice_trim_unicode(Slice slice)
 	return slice_between(start, end);
 }
 
-bool
-splitter_next(Splitter *splitter, Slice *piece)
-{
-	while (splitter->rest.data)
-	{
-		Slice rest = splitter->rest;
-		int gap = splitter->separator.length;
-		const char *cut = gap > 0 ? slice_find(rest, splitter->separator) : NULL;
-
-		CHECK_FOR_INTERRUPTS();
-		*piece = cut ? slice_between(rest.data, cut) : rest;
-		splitter->rest = cut ? slice_between(cut + gap, slice_end(rest)) : NO_SLICE;
-		if (splitter->keep_empty || piece->length > 0)
-			return true;
-	}
-	return false;
-}
-
 List *
 slice_split(Slice slice, Slice separator, bool keep_empty)
 {

@@ -12,6 +12,7 @@
 #include "fmgr.h"
 #include "lib/stringinfo.h"
 #include "mb/pg_wchar.h"
+#include "miscadmin.h"
 
 #include "compat.h"
 
@@ -122,7 +123,28 @@ typedef struct Splitter
 	bool keep_empty;
 } Splitter;
 
-extern bool splitter_next(Splitter *splitter, Slice *piece);
+static inline bool
+splitter_next(Splitter *splitter, Slice *piece)
+{
+	while (splitter->rest.data)
+	{
+		Slice rest = splitter->rest;
+		int gap = splitter->separator.length;
+		const char *cut = NULL;
+
+		if (gap == 1)
+			cut = memchr(rest.data, splitter->separator.data[0], rest.length);
+		else if (gap > 1)
+			cut = slice_find(rest, splitter->separator);
+
+		CHECK_FOR_INTERRUPTS();
+		*piece = cut ? slice_between(rest.data, cut) : rest;
+		splitter->rest = cut ? slice_between(cut + gap, slice_end(rest)) : NO_SLICE;
+		if (splitter->keep_empty || piece->length > 0)
+			return true;
+	}
+	return false;
+}
 
 /* All of them, as a List of Slice. */
 extern List *slice_split(Slice slice, Slice separator, bool keep_empty);

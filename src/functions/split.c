@@ -64,8 +64,11 @@ prepare_split_chunk(PG_FUNCTION_ARGS)
 {
 	Splitter splitter = splitter_of_call(fcinfo);
 	Slice chunk = NO_SLICE;
+	int32 number = PG_GETARG_INT32(3);
 
-	for (int32 left = PG_GETARG_INT32(3); left > 0; left--)
+	for (Slice next; number == -1 && splitter_next(&splitter, &next);)
+		chunk = next;
+	for (; number > 0; number--)
 		if (!splitter_next(&splitter, &chunk))
 			PG_RETURN_NULL();
 	return slice_result(fcinfo, chunk);

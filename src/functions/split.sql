@@ -11,7 +11,7 @@ COMMENT ON FUNCTION prepare.split_to_json IS 'the chunks between separators, as 
 CREATE FUNCTION prepare.split_chunk(cell text, separator text, keep_empty boolean,
     number int) RETURNS text
 AS 'MODULE_PATHNAME', 'prepare_split_chunk' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION prepare.split_chunk IS 'internal: one of the chunks between separators, from 1';
+COMMENT ON FUNCTION prepare.split_chunk IS 'internal: one of the chunks between separators, from 1; -1 is the last';
 
 CREATE FUNCTION prepare.split_count(cell text, separator text, keep_empty boolean) RETURNS bigint
 AS 'MODULE_PATHNAME', 'prepare_split_count' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;

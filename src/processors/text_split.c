@@ -42,7 +42,7 @@ compile_column_splitter(Pipeline *pipeline, const Step *step)
 	int width = parts_width(pipeline, count, limit);
 	List *values = NIL;
 
-	if (from_end || width > MAX_DIRECT_CHUNKS)
+	if ((from_end && limit > 1) || width > MAX_DIRECT_CHUNKS)
 	{
 		parts_to_columns(pipeline, sql_call_list(TEXTARRAYOID, "prepare.split", limited),
 						 width, limit, prefix, input);
@@ -52,8 +52,16 @@ compile_column_splitter(Pipeline *pipeline, const Step *step)
 	if (width != limit)
 		parts_guard(pipeline, count, width, cell);
 	for (int i = 1; i <= width; i++)
-		values = lappend(values, sql_call_list(TEXTOID, "prepare.split_chunk",
-											   lappend(list_copy(args), sql_integer(i))));
+	{
+		SqlExpr *number = sql_integer(from_end ? -1 : i);
+
+		/* Without the guard, built-in functions can make the whole step. */
+		values = lappend(values, keeps_empty && width == limit
+									 ? cell_or_null(sql_call(TEXTOID, "split_part", cell,
+															 separator, number))
+									 : sql_call_list(TEXTOID, "prepare.split_chunk",
+													 lappend(list_copy(args), number)));
+	}
 	parts_write(pipeline, prefix, values, input);
 }
 

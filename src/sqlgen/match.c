@@ -10,8 +10,6 @@
 #include "utils/syscache.h"
 
 #include "functions/cell_text.h"
-#include "functions/narrowest.h"
-#include "functions/number.h"
 #include "functions/regex.h"
 #include "sqlgen/match.h"
 
@@ -69,67 +67,21 @@ is_special_word(CellClass class, const char *value, MatchMode mode)
 	return false;
 }
 
+/* Only for types whose values are equal when their texts are. */
 static bool
-is_uuid(const char *value)
+read_value(const SqlExpr *cell, const char *value, Datum *result)
 {
-	static const char shape[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
-
-	for (size_t i = 0; i < sizeof(shape); i++)
-		if (shape[i] == 'x' ? !isxdigit((unsigned char) value[i]) : value[i] != shape[i])
-			return false;
-	return true;
-}
-
-/* Is it sure that the type's input function will not raise? */
-static bool
-is_readable(const char *value, Oid typid)
-{
-	int length = (int) strlen(value);
-	int64 integer;
-
-	switch (typid)
-	{
-		case INT2OID:
-			return parse_integer(value, length, &integer) && integer == (int16) integer;
-		case INT4OID:
-			return parse_integer(value, length, &integer) && integer == (int32) integer;
-		case INT8OID:
-			return parse_integer(value, length, &integer);
-		case NUMERICOID:
-			return parse_numeric(value, length) != NULL;
-		case DATEOID:
-			return text_fits(value, length) & FITS_DATE;
-		case TIMESTAMPOID:
-			return text_fits(value, length) & FITS_TIMESTAMP;
-		case TIMESTAMPTZOID:
-			return text_fits(value, length) & FITS_TIMESTAMPTZ;
-		case UUIDOID:
-			return is_uuid(value);
-		default:
-			return false;
-	}
-}
-
-static bool
-read_value(const char *value, Oid typid, Datum *result)
-{
-	Oid input;
+	Oid typid = getBaseType(cell->typid);
+	FmgrInfo input;
+	Oid function;
 	Oid parameter;
-	double real;
 
-	/* Their input functions raise on underflow. */
-	if ((typid == FLOAT4OID || typid == FLOAT8OID) &&
-		parse_double(value, (int) strlen(value), &real))
-	{
-		*result = typid == FLOAT4OID ? Float4GetDatum((float4) real) : Float8GetDatum(real);
-		return true;
-	}
-	if (!is_readable(value, typid))
+	if (spellings[cell_class(cell)].characters == NULL && typid != UUIDOID)
 		return false;
 
-	getTypeInputInfo(typid, &input, &parameter);
-	*result = OidInputFunctionCall(input, pstrdup(value), parameter, -1);
-	return true;
+	getTypeInputInfo(typid, &function, &parameter);
+	fmgr_info(function, &input);
+	return input_function_call_safe(&input, pstrdup(value), parameter, -1, result);
 }
 
 static bool
@@ -139,13 +91,11 @@ is_text_of_a_value(const SqlExpr *cell, const char *value)
 	StringInfoData written;
 	Datum datum;
 
-	if (is_special_word(cell_class(cell), value, (MatchMode){0}))
-		return true;
 	if (type_is_enum(typid))
 		return strlen(value) < NAMEDATALEN &&
 			   SearchSysCacheExists2(ENUMTYPOIDNAME, ObjectIdGetDatum(typid),
 									 CStringGetDatum(value));
-	if (!read_value(value, typid, &datum))
+	if (!read_value(cell, value, &datum))
 		return false;
 
 	initStringInfo(&written);
@@ -189,11 +139,11 @@ match_is_possible(const SqlExpr *cell, const char *value, MatchMode mode)
 	if (!cell_is_temporal(cell))
 		return is_text_of_a_value(cell, key);
 
-	/* A date that we cannot read may still be one, with a year before 1 or after 9999. */
-	size_t year_digits = strspn(key + (key[0] == '-'), "0123456789");
-	bool has_odd_year = key[0] == '-' || year_digits > 4 || strncmp(key, "0000", 4) == 0;
+	/* The server writes the years before 1 in another way, and cannot read ours. */
+	bool is_before_year_one = (key[0] == '-' || strncmp(key, "0000-", 5) == 0) &&
+							  strlen(key) >= strlen("0000-00-00") && strchr(key + 1, '-');
 
-	return (has_odd_year && strlen(key) >= strlen("0000-00-00") && strchr(key + 1, '-')) ||
+	return is_before_year_one ||
 		   is_text_of_a_value(cell, slice_to_cstring(letters_upper(slice_of_cstring(key))));
 }
 
