@@ -1,0 +1,392 @@
+/*-------------------------------------------------------------------------
+ * controls.c
+ *	  Choices, variables, loops and tests.
+ *
+ * A loop's rule of inference runs twice: before its body's, to give kinds to the
+ * variables, and after.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "formula/function.h"
+
+#define MAX_RANGE_LENGTH 1000000
+
+static Term *
+last_argument(const Term *term)
+{
+	return term->args[term->count - 1];
+}
+
+static Value
+run_if(Evaluator *evaluator, Term *term)
+{
+	Value condition = evaluate(evaluator, term->args[0]);
+
+	if (condition.kind == KIND_ERROR)
+		return condition;
+	return evaluate(evaluator, term->args[value_holds(condition) ? 1 : 2]);
+}
+
+void
+infer_one_of(Term *term, Term **choices, int count)
+{
+	match_exactness(choices, count);
+	for (int i = 0; i < count; i++)
+	{
+		term->kinds |= choices[i]->kinds;
+		term->elements |= choices[i]->elements;
+	}
+}
+
+static void
+infer_if(Term *term)
+{
+	term->kinds = term->args[0]->kinds & KIND_ERROR;
+	infer_one_of(term, term->args + 1, 2);
+}
+
+Value
+nothing_among(const Call *call)
+{
+	for (int i = 0; i < call->count; i++)
+	{
+		if (call->args[i].kind & KINDS_SQL_NULL)
+			return undefined_value(NULL);
+	}
+	return NULL_VALUE;
+}
+
+void
+infer_first_filled(Term *term)
+{
+	bool may_all_be_blank = true;
+	bool has_typed = false;
+
+	infer_one_of(term, term->args, term->count);
+
+	Kinds nothing = term->kinds & KINDS_SQL_NULL ? KIND_UNDEFINED : 0;
+
+	for (int i = 0; i < term->count; i++)
+	{
+		const Term *arg = term->args[i];
+
+		may_all_be_blank &= arg->is_constant
+								? is_blank(arg->value)
+								: (arg->kinds & (KINDS_BLANK | KIND_STRING)) != 0;
+		has_typed |= !(arg->kinds & (KINDS_STRING | KIND_NULL));
+	}
+	term->kinds &= ~(KINDS_NOTHING | KIND_EMPTY);
+	if (may_all_be_blank)
+		term->kinds |= nothing | (has_typed ? 0 : KIND_NULL);
+}
+
+static Value
+call_coalesce(const Call *call)
+{
+	for (int i = 0; i < call->count; i++)
+	{
+		if (!is_blank(call->args[i]))
+			return call->args[i];
+	}
+	return nothing_among(call);
+}
+
+static bool
+switch_matches(Value a, Value b)
+{
+	if ((a.kind == KIND_STRING) != (b.kind == KIND_STRING) &&
+		!((a.kind | b.kind) & (KINDS_NOTHING | KINDS_DATE)))
+		return value_equal(value_text(a), value_text(b));
+	return value_equal(a, b);
+}
+
+static Value
+run_switch(Evaluator *evaluator, Term *term)
+{
+	Value subject = evaluate(evaluator, term->args[0]);
+	int i = 1;
+
+	if (subject.kind == KIND_ERROR)
+		return subject;
+	for (; i + 1 < term->count; i += 2)
+	{
+		Value candidate = evaluate(evaluator, term->args[i]);
+
+		if (candidate.kind == KIND_ERROR)
+			return candidate;
+		if (switch_matches(subject, candidate))
+			return evaluate(evaluator, term->args[i + 1]);
+	}
+	return i < term->count ? evaluate(evaluator, term->args[i]) : NULL_VALUE;
+}
+
+static void
+infer_switch(Term *term)
+{
+	Term **results = palloc_array(Term *, term->count);
+	int count = 0;
+
+	term->kinds = term->count % 2 ? KIND_NULL : 0;
+	for (int i = 0; i < term->count; i++)
+	{
+		term->kinds |= term->args[i]->kinds & KIND_ERROR;
+		if (i > 0 && (i % 2 == 0 || i == term->count - 1))
+			results[count++] = term->args[i];
+	}
+	infer_one_of(term, results, count);
+}
+
+static Value
+run_with(Evaluator *evaluator, Term *term)
+{
+	Value value = evaluate(evaluator, term->args[0]);
+
+	if (value.kind == KIND_ERROR)
+		return value;
+	term->args[1]->value = value;
+	return evaluate(evaluator, term->args[2]);
+}
+
+static void
+infer_with(Term *term)
+{
+	term->args[1]->kinds = term->args[0]->kinds & ~KIND_ERROR;
+	term->args[1]->elements = term->args[0]->elements;
+	term->kinds = term->args[2]->kinds | (term->args[0]->kinds & KIND_ERROR);
+	term->elements = term->args[2]->elements;
+}
+
+static Value
+loop_argument(Evaluator *evaluator, Term *term, int position)
+{
+	return convert_argument(evaluate(evaluator, term->args[position]),
+							function_param(term->function, position));
+}
+
+/* One pass, with "item" in the last variable.  A failure leaves a null. */
+static Value
+run_body(Evaluator *evaluator, Term *term, Value item)
+{
+	count_iteration(evaluator);
+	term->args[term->count - 2]->value = item;
+
+	Value result = evaluate(evaluator, last_argument(term));
+
+	return result.kind == KIND_ERROR ? NULL_VALUE : result;
+}
+
+/* forEach, forEachIndex and filter */
+static Value
+run_array_loop(Evaluator *evaluator, Term *term)
+{
+	Value array = loop_argument(evaluator, term, 0);
+	Value results = array_value(NULL, 0);
+	bool is_filter = term_calls(term, "filter");
+
+	if (is_failure(array))
+		return array;
+	for (int i = 0; i < array.length; i++)
+	{
+		/* Where there is no index, the element takes its place. */
+		term->args[1]->value = integer_value(i);
+
+		Value result = run_body(evaluator, term, array.items[i]);
+
+		if (!is_filter)
+			add_item(&results, result);
+		else if (value_matches(result))
+			add_item(&results, array.items[i]);
+	}
+	return results;
+}
+
+static Kinds
+body_kinds(const Term *term)
+{
+	Kinds kinds = last_argument(term)->kinds;
+
+	return kinds & KIND_ERROR ? (kinds & ~KIND_ERROR) | KIND_NULL : kinds;
+}
+
+static void
+infer_array_loop(Term *term)
+{
+	Term *item = term->args[term->count - 2];
+
+	term->args[1]->kinds = KIND_INTEGER;
+	item->kinds = element_kinds(term->args[0]);
+	item->elements = KINDS_ANY;
+	term->kinds = KIND_ARRAY | argument_failures(term->args[0], 'a');
+	term->elements = term_calls(term, "filter") ? item->kinds : body_kinds(term);
+}
+
+static Value
+run_for_range(Evaluator *evaluator, Term *term)
+{
+	Value bounds[3];
+	Value results = array_value(NULL, 0);
+	int direction;
+	int order;
+
+	for (int i = 0; i < 3; i++)
+	{
+		bounds[i] = loop_argument(evaluator, term, i);
+		if (is_failure(bounds[i]))
+			return bounds[i];
+	}
+
+	Value step = bounds[2];
+
+	if (!value_order(step, integer_value(0), &direction) || direction == 0)
+		return error_value("forRange: the step is zero");
+
+	/* Multiplying, where adding up would let rounding errors grow. */
+	for (int64 pass = 0;; pass++)
+	{
+		Value item = arithmetic('*', integer_value(pass), step);
+
+		if (!is_failure(item))
+			item = arithmetic('+', bounds[0], item);
+		if (!value_order(item, bounds[1], &order) ||
+			(direction > 0 ? order >= 0 : order <= 0))
+			return results;
+		if (pass == MAX_RANGE_LENGTH)
+			ereport(ERROR,
+					(errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+					 errmsg("forRange would give more than %d elements", MAX_RANGE_LENGTH),
+					 errdetail("It runs from %s to %s by %s.", value_cstring(bounds[0]),
+							   value_cstring(bounds[1]), value_cstring(step))));
+		add_item(&results, run_body(evaluator, term, item));
+	}
+}
+
+static void
+infer_for_range(Term *term)
+{
+	term->args[3]->kinds = (term->args[0]->kinds | term->args[2]->kinds) & KINDS_NUMBER;
+	term->elements = body_kinds(term);
+}
+
+static Value
+run_object_filter(Evaluator *evaluator, Term *term)
+{
+	Value object = loop_argument(evaluator, term, 0);
+	Value kept = array_value(NULL, 0);
+
+	if (is_failure(object))
+		return object;
+	for (int i = 0; i < object.length; i += 2)
+	{
+		term->args[1]->value = object.items[i];
+		if (value_matches(run_body(evaluator, term, object.items[i + 1])))
+		{
+			add_item(&kept, object.items[i]);
+			add_item(&kept, object.items[i + 1]);
+		}
+	}
+	return object_value(kept);
+}
+
+static void
+infer_object_filter(Term *term)
+{
+	term->args[1]->kinds = KIND_STRING;
+	term->args[2]->kinds = term->args[2]->elements = KINDS_ANY;
+}
+
+static Value
+run_is_blank(Evaluator *evaluator, Term *term)
+{
+	return boolean_value(is_blank(evaluate(evaluator, term->args[0])));
+}
+
+static Value
+run_is_non_blank(Evaluator *evaluator, Term *term)
+{
+	return boolean_value(!run_is_blank(evaluator, term).boolean);
+}
+
+static Value
+run_is_null(Evaluator *evaluator, Term *term)
+{
+	Value value = evaluate(evaluator, term->args[0]);
+
+	if (value.kind != KIND_STRING)
+		return boolean_value(value.kind & KINDS_NOTHING);
+	for (int i = 0; i < value.length; i++)
+	{
+		if (!strchr(NULL_SPACES, value.text[i]))
+			return boolean_value(false);
+	}
+	return boolean_value(true);
+}
+
+static Value
+run_is_not_null(Evaluator *evaluator, Term *term)
+{
+	return boolean_value(!run_is_null(evaluator, term).boolean);
+}
+
+static Value
+run_is_error(Evaluator *evaluator, Term *term)
+{
+	Value value = evaluate(evaluator, term->args[0]);
+
+	return boolean_value(is_failure(value) && value.text != NULL);
+}
+
+static Value
+run_is_numeric(Evaluator *evaluator, Term *term)
+{
+	Value value = evaluate(evaluator, term->args[0]);
+
+	if (value.kind != KIND_STRING)
+		return boolean_value(value.kind & KINDS_NUMBER);
+	for (int i = 0; i < value.length; i++)
+	{
+		if (value.text[i] < '0' || value.text[i] > '9')
+			return boolean_value(false);
+	}
+	return boolean_value(value.length > 0);
+}
+
+/* clang-format off */
+const Function control_functions[] = {
+	{"if", "???", .control = run_if, .infer = infer_if,
+	 DOC("if(condition, a, b)", "`a` if the condition holds, else `b`.", "if(2 > 1, \"yes\", \"no\")")},
+	{"switch", "???*", .control = run_switch, .infer = infer_switch,
+	 DOC("switch(x, match, result, ..., [default])", "The result after the first match that equals `x`. With `\"true\"` as `x`, the matches are conditions.", "switch(\"b\", \"a\", 1, \"b\", 2, 0)")},
+	{"coalesce", "?*", 0, call_coalesce, .infer = infer_first_filled,
+	 DOC("coalesce(x, ...)", "The first argument that is neither null nor empty.", "coalesce(\"\", null, 0, 5)")},
+	{"with", "?v?", .control = run_with, .infer = infer_with,
+	 DOC("with(x, v, expression)", "The expression, with the variable `v` set to `x`.", "with(1 + 2, n, n * n)")},
+	{"forEach", "av?", .control = run_array_loop, .infer = infer_array_loop,
+	 DOC("forEach(array, v, expression)", "An array of the expression for each element `v`; null where it fails.", "forEach([1, 2, 3], n, n * 10)")},
+	{"forEachIndex", "avv?", .control = run_array_loop, .infer = infer_array_loop,
+	 DOC("forEachIndex(array, i, v, expression)", "Like `forEach`, with the position in `i`.", "forEachIndex([\"a\", \"b\"], i, s, s + i)")},
+	{"filter", "av?", .control = run_array_loop, .infer = infer_array_loop,
+	 DOC("filter(array, v, condition)", "The elements `v` for which the condition is true or a number other than 0.", "filter([4, 9, 6], n, n > 5)")},
+	{"forRange", "nnnv?", KIND_ARRAY | KIND_ERROR | KIND_UNDEFINED, .control = run_for_range, .infer = infer_for_range,
+	 DOC("forRange(from, to, step, v, expression)", "An array of the expression for each `v` from `from` up to, and without, `to`. More than a million elements stop the query.", "forRange(1, 4, 1, n, n * n)")},
+	{"objectFilter", "ovv?", KIND_OBJECT | KIND_ERROR | KIND_UNDEFINED, .control = run_object_filter, .infer = infer_object_filter,
+	 DOC("objectFilter(object, k, v, condition)", "The members, with key `k` and value `v`, for which the condition is true.", "objectFilter('{\"a\": 1, \"b\": 5}', k, v, v > 2)")},
+	{0}
+};
+
+const Function test_functions[] = {
+	{"isBlank", "?", KIND_BOOLEAN, .control = run_is_blank,
+	 DOC("isBlank(x)", "Whether `x` is null, empty or an error. Spaces are not blank.", "isBlank(\" \")")},
+	{"isNonBlank", "?", KIND_BOOLEAN, .control = run_is_non_blank,
+	 DOC("isNonBlank(x)", "The opposite of `isBlank`.", "isNonBlank(0)")},
+	{"isNull", "?", KIND_BOOLEAN, .control = run_is_null,
+	 DOC("isNull(x)", "Whether `x` is null, empty or only spaces. An error is not null.", "isNull(\"  \")")},
+	{"isNotNull", "?", KIND_BOOLEAN, .control = run_is_not_null,
+	 DOC("isNotNull(x)", "The opposite of `isNull`.", "isNotNull(\"a\")")},
+	{"isError", "?", KIND_BOOLEAN, .control = run_is_error,
+	 DOC("isError(x)", "Whether `x` fails, which includes a zero divisor and an overflow.", "isError(sqrt(\"nine\"))")},
+	{"isNumeric", "?", KIND_BOOLEAN, .control = run_is_numeric,
+	 DOC("isNumeric(x)", "Whether `x` is a number, or a string of digits only.", "isNumeric(\"042\")")},
+	{0}
+};
+/* clang-format on */

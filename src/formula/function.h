@@ -1,0 +1,150 @@
+/*-------------------------------------------------------------------------
+ * function.h
+ *	  The table of functions, and the evaluator that calls them.
+ *
+ * Each function is written once, in the file of its family.  Its entry feeds the
+ * parser, type inference, the evaluator and the view "formula_functions".
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_FORMULA_FUNCTION_H
+#define PREPARE_FORMULA_FUNCTION_H
+
+#include "formula/term.h"
+
+typedef struct Evaluator
+{
+	/* The cell in an input, some rows back.  With "as_text" it is not auto-typed. */
+	Value (*read)(struct Evaluator *evaluator, int input, int64 offset, bool as_text);
+
+	/* Both are zero at the start of a row. */
+	uint64 iterations;
+	Size memory_at_start;
+} Evaluator;
+
+typedef struct Call
+{
+	Value *args; /* converted as the function's params say */
+	int count;
+	Term *term;
+	Evaluator *evaluator;
+} Call;
+
+#define TEXT_ARG(n) value_slice(call->args[n])
+
+/*
+ * "params" has a letter for each argument.  Those after "|" are optional, and "*"
+ * repeats the last.
+ *
+ *	s	string, or the text of a number, boolean or date
+ *	p	pattern: a regex, else as s
+ *	n	number
+ *	f	number, as a decimal
+ *	i	number, as an integer
+ *	t	date, or a string that holds one
+ *	a	array, or its JSON
+ *	o	object, or its JSON
+ *	e	HTML element
+ *	x	any value
+ *	?	any value, and SQL's NULL too; with all others that makes the result NULL
+ *	v	the name of a variable, for the last argument of a control
+ */
+typedef struct Function
+{
+	const char *name;
+	const char *params;
+
+	/* What it may give, apart from what its arguments cause. */
+	Kinds result;
+
+	/* One of these.  A control evaluates its own arguments. */
+	Value (*call)(const Call *call);
+	Value (*control)(Evaluator *evaluator, Term *term);
+
+	void (*infer)(Term *term); /* adds to the kinds, where they depend on arguments */
+	Kinds elements;
+	int precedence; /* of a binary operator; higher binds tighter */
+
+	/* For the reference.  Operators and the compiler's own functions have none. */
+	const char *signature;
+	const char *summary;
+	const char *example;
+} Function;
+
+#define DOC(how_called, what_it_does, sample)                                              \
+	.signature = (how_called), .summary = (what_it_does), .example = (sample)
+
+/* In registry.c.  Finds a name as it is spelled, or in lower case. */
+extern const Function *function_find(const char *name);
+extern const char *function_suggest(const char *name);
+extern int function_min_args(const Function *function);
+extern int function_max_args(const Function *function);
+extern char function_param(const Function *function, int position);
+extern bool function_is_seeded(const Function *function); /* rand, uuid and now */
+
+/* In evaluate.c */
+extern Value evaluate_term(Evaluator *evaluator, Term *term);
+
+static inline Value
+evaluate(Evaluator *evaluator, Term *term)
+{
+	return term->is_constant ? term->value : evaluate_term(evaluator, term);
+}
+
+/* The value as a param letter wants it, else an error or SQL's NULL. */
+extern Value convert_argument(Value value, char param);
+extern Kinds accepted_kinds(char param); /* those that always convert */
+
+static inline bool
+is_failure(Value value)
+{
+	return (value.kind & (KIND_ERROR | KIND_UNDEFINED)) != 0;
+}
+
+/* Each pass of a loop calls this, which stops a row that uses too much memory. */
+extern void count_iteration(Evaluator *evaluator);
+
+/*
+ * What "build" makes of a string argument, such as a compiled pattern.  It is kept
+ * for as long as the argument stays the same.
+ */
+extern void *call_cached(const Call *call, int position, void *(*build)(const char *text));
+
+/* In infer.c: the failures that converting an argument may pass on. */
+extern Kinds argument_failures(const Term *argument, char param);
+
+/* The kinds in an argument that is an array, or the JSON of one. */
+extern Kinds element_kinds(const Term *array);
+
+/* In controls.c: adds the kinds of a term whose value is one of the choices. */
+extern void infer_one_of(Term *term, Term **choices, int count);
+
+/* For functions that skip blank arguments: what they give if all are, and their kinds. */
+extern Value nothing_among(const Call *call);
+extern void infer_first_filled(Term *term);
+
+/* In numbers.c.  A row draws one seed for a call, from which each pass of a loop gets its
+ * own. */
+extern uint64 seed_for_pass(const Call *call, Value seed);
+
+/* In strings.c.  Positions count UTF-16 units, and are clamped to the string. */
+extern int string_length(Slice string);
+extern Slice string_range(Slice string, int64 from, int64 to);
+extern const char *string_find_last(Slice string, Slice wanted); /* or NULL */
+extern Value character_value(int64 code);						 /* or an error */
+
+/* What isNull() overlooks */
+#define NULL_SPACES " \t\n\r"
+
+/* In cells.c.  Where val(), strval() or numval() takes its offset; 0 for other terms. */
+extern int cell_offset_position(const Term *term);
+
+/* The results that leave a cell as it was */
+#define KINDS_KEEPING (KIND_NULL | KIND_ERROR | KIND_UNDEFINED)
+
+/* In operators.c */
+extern Value arithmetic(char op, Value a, Value b);
+
+/* A decimal that is written out, where it meets a numeric, is exact too. */
+extern void match_exactness(Term **terms, int count);
+
+#endif

@@ -1,0 +1,431 @@
+/*-------------------------------------------------------------------------
+ * translate_arithmetic.c
+ *	  Built-in arithmetic that cannot raise.
+ *
+ * PostgreSQL raises on overflow and underflow, so the size of every intermediate
+ * result is bounded from the operands' types.  Where that proves nothing, a CASE
+ * sends the rows with extreme operands to the same calculation in numeric, whose
+ * result is kept if it fits.  Testing the operands once, and not each result,
+ * keeps both the text and the work in proportion to the formula.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "miscadmin.h"
+#include "utils/lsyscache.h"
+
+#include "formula/translate.h"
+
+/* Under 2^63 by more than the rounding in these bounds */
+#define MAX_SAFE_INTEGER 9.2e18
+
+/* Where the search for limits begins.  1e290 added to any double still fits. */
+#define FIRST_INTEGER_EXPONENT 18
+#define FIRST_DOUBLE_EXPONENT 290
+#define DOUBLE_EXPONENT_STEP 10
+
+#define RISK_INTEGER 0x01
+#define RISK_DOUBLE 0x02
+
+typedef struct Operand
+{
+	SqlExpr *value;
+	const Value *constant; /* or NULL */
+	NumberRange range;
+	bool tests_large;
+	bool tests_small;
+} Operand;
+
+/* An operand, or an operator over two more. */
+typedef struct Calculation
+{
+	Oid typid; /* bigint, double precision or numeric */
+	Operand *operand;
+	const char *op;
+	struct Calculation *left;
+	struct Calculation *right;
+} Calculation;
+
+/* Operands beyond these powers of ten are extreme. */
+typedef struct Limits
+{
+	int integer_exponent;
+	int double_exponent;
+} Limits;
+
+NumberRange
+number_range(const SqlExpr *number)
+{
+	int32 typmod = number->typmod;
+	Oid typid = getBaseTypeAndTypmod(number->typid, &typmod);
+	double constant = number->constant ? fabs(strtod(number->constant, NULL)) : NAN;
+
+	if (number->largest > 0)
+		return (NumberRange){number->largest, number->smallest};
+	if (isfinite(constant) && (constant > 0 || strcmp(number->constant, "0") == 0))
+		return (NumberRange){constant, constant > 0 ? constant : 1};
+
+	switch (typid)
+	{
+		case INT2OID:
+			return (NumberRange){-(double) PG_INT16_MIN, 1};
+		case INT4OID:
+			return (NumberRange){-(double) PG_INT32_MIN, 1};
+		case INT8OID:
+			return (NumberRange){-(double) PG_INT64_MIN, 1};
+		case NUMERICOID:
+			if (typmod < (int32) VARHDRSZ)
+				return (NumberRange){INFINITY, 0};
+
+			/* The precision is the upper half, and the scale the lowest 11 bits, signed. */
+			int precision = (typmod - VARHDRSZ) >> 16;
+			int scale = (((typmod - VARHDRSZ) & 0x7ff) ^ 1024) - 1024;
+
+			return (NumberRange){pow(10, precision - scale), pow(10, -scale)};
+		default:
+			return (NumberRange){DBL_MAX, DBL_TRUE_MIN};
+	}
+}
+
+/* A bound also says that the number is finite. */
+SqlExpr *
+with_range(SqlExpr *number, NumberRange range)
+{
+	if (range.largest < DBL_MAX)
+	{
+		number->largest = range.largest;
+		number->smallest = range.smallest;
+	}
+	return number;
+}
+
+static bool
+fits_double(NumberRange range)
+{
+	return isfinite(range.largest) && range.smallest > 0;
+}
+
+SqlExpr *
+number_as_double(SqlExpr *number)
+{
+	NumberRange range = number_range(number);
+
+	return fits_double(range) ? with_range(sql_cast(number, FLOAT8OID), range) : NULL;
+}
+
+static bool
+is_calculation(const Term *term)
+{
+	return !term->is_constant && term->type == TERM_CALL &&
+		   term->function->name[1] == '\0' && strchr("+-*/", term->function->name[0]) &&
+		   is_typed_as(term, KINDS_NUMBER);
+}
+
+static Operand *
+find_operand(const Term *term, List **operands)
+{
+	foreach_ptr(Operand, known, *operands)
+	{
+		if (term->type == TERM_INPUT && known->value == term->source)
+			return known;
+	}
+
+	SqlExpr *value = is_typed_as(term, KINDS_NUMBER) ? translate_value(term) : NULL;
+
+	if (value == NULL)
+		return NULL;
+
+	Operand *operand = palloc0_object(Operand);
+
+	operand->value = term->is_constant ? value : sql_shared(value);
+	operand->constant = term->is_constant ? &term->value : NULL;
+	operand->range = number_range(value);
+	*operands = lappend(*operands, operand);
+	return operand;
+}
+
+/* A numeric result on its way to a double is an operand, to be tested like a column. */
+static Calculation *
+make_calculation(const Term *term, Oid parent_type, List **operands)
+{
+	Calculation *calculation = palloc0_object(Calculation);
+
+	check_stack_depth();
+	calculation->typid = type_of_kinds(term->kinds);
+	if (!is_calculation(term) ||
+		(calculation->typid == NUMERICOID && parent_type == FLOAT8OID))
+	{
+		calculation->operand = find_operand(term, operands);
+		return calculation->operand ? calculation : NULL;
+	}
+
+	calculation->op = term->function->name;
+	calculation->left = make_calculation(term->args[0], calculation->typid, operands);
+	if (calculation->left)
+		calculation->right = make_calculation(term->args[1], calculation->typid, operands);
+	return calculation->right ? calculation : NULL;
+}
+
+static bool
+is_integer(const Operand *operand)
+{
+	return cell_class(operand->value) == CELL_INTEGER;
+}
+
+static NumberRange
+tested_range(const Operand *operand, const Limits *limits)
+{
+	NumberRange range = operand->range;
+	int exponent = is_integer(operand) ? limits->integer_exponent : limits->double_exponent;
+
+	if (operand->tests_large)
+		range.largest = fmin(range.largest, pow(10, exponent));
+	if (operand->tests_small)
+		range.smallest = fmax(range.smallest, pow(10, -exponent));
+	return range;
+}
+
+/*
+ * The range of a result, by the same operations on the bounds, which overflow and
+ * underflow when the real ones might.  Those cases are added to *risks.
+ */
+static NumberRange
+bound(const Calculation *calculation, const Limits *limits, int *risks)
+{
+	check_stack_depth();
+	if (calculation->operand)
+		return tested_range(calculation->operand, limits);
+
+	NumberRange a = bound(calculation->left, limits, risks);
+	NumberRange b = bound(calculation->right, limits, risks);
+	NumberRange result;
+
+	if (calculation->typid == NUMERICOID)
+		return (NumberRange){INFINITY, 0};
+	if (calculation->op[0] == '*')
+		result = (NumberRange){a.largest * b.largest, a.smallest * b.smallest};
+	else if (calculation->op[0] == '/')
+		result = (NumberRange){a.largest / b.smallest, a.smallest / b.largest};
+	else
+	{
+		/* What is left after cancellation is at least the last bit of an operand. */
+		double last_bit = fmin(a.smallest, b.smallest) * (DBL_EPSILON / 4);
+
+		result = (NumberRange){a.largest + b.largest, fmax(last_bit, DBL_TRUE_MIN)};
+	}
+
+	if (calculation->typid == INT8OID)
+	{
+		*risks |= result.largest < MAX_SAFE_INTEGER ? 0 : RISK_INTEGER;
+		result.smallest = 1;
+	}
+	else if (!fits_double(a) || !fits_double(b) || !fits_double(result))
+		*risks |= RISK_DOUBLE;
+	return result;
+}
+
+static int
+risks_of(const Calculation *calculation, const Limits *limits)
+{
+	int risks = 0;
+
+	CHECK_FOR_INTERRUPTS();
+	bound(calculation, limits, &risks);
+	return risks;
+}
+
+/* Finds wide limits that leave no risk, and then the fewest tests.  False if none do. */
+static bool
+choose_tests(const Calculation *calculation, const List *operands, Limits *limits)
+{
+	foreach_ptr(Operand, operand, operands)
+		operand->tests_large = operand->tests_small = operand->constant == NULL;
+
+	for (int risks; (risks = risks_of(calculation, limits)) != 0;)
+	{
+		if (risks & RISK_INTEGER)
+			limits->integer_exponent--;
+		else
+			limits->double_exponent -= DOUBLE_EXPONENT_STEP;
+		if (limits->integer_exponent == 0 || limits->double_exponent == 0)
+			return false;
+	}
+
+	foreach_ptr(Operand, operand, operands)
+	{
+		operand->tests_small = false;
+		operand->tests_small = risks_of(calculation, limits) != 0;
+		operand->tests_large = false;
+		operand->tests_large = risks_of(calculation, limits) != 0;
+	}
+	return true;
+}
+
+/* NaN and the infinities are not extreme: they pass through without an error. */
+static SqlExpr *
+extreme_test(const List *operands, const Limits *limits)
+{
+	SqlExpr *integer = sql_integer((int64) pow(10, limits->integer_exponent));
+	SqlExpr *large = sql_string(psprintf("1e%d", limits->double_exponent));
+	SqlExpr *small = sql_string(psprintf("1e-%d", limits->double_exponent));
+	List *tests = NIL;
+
+	foreach_ptr(Operand, operand, operands)
+	{
+		SqlExpr *value = operand->value;
+		SqlExpr *size = sql_call(getBaseType(value->typid), "abs", value);
+
+		if (operand->tests_large && is_integer(operand))
+			tests = lappend(
+				tests, sql_compare(value, "NOT BETWEEN",
+								   sql_verbatim(InvalidOid,
+												psprintf("-%s AND %s", integer->constant,
+														 integer->constant))));
+		else if (operand->tests_large)
+			tests = lappend(
+				tests, sql_and(list_make2(sql_compare(size, ">", large),
+										  sql_compare(size, "<", sql_string("Infinity")))));
+		if (operand->tests_small)
+			tests = lappend(tests,
+							sql_and(list_make2(sql_compare(size, "<", small),
+											   sql_compare(value, "<>", sql_integer(0)))));
+	}
+	return sql_or(tests);
+}
+
+SqlExpr *
+null_if_zero(SqlExpr *divisor)
+{
+	if (divisor->constant && strtod(divisor->constant, NULL) != 0)
+		return divisor;
+	return sql_call(getBaseType(divisor->typid), "nullif", divisor, sql_integer(0));
+}
+
+static SqlExpr *
+calculation_sql(const Calculation *calculation, bool in_numeric)
+{
+	const Operand *operand = calculation->operand;
+
+	check_stack_depth();
+	if (operand && in_numeric && operand->constant)
+		return constant_sql(*operand->constant, NUMERICOID);
+	if (operand)
+		return in_numeric ? sql_cast(operand->value, NUMERICOID) : operand->value;
+
+	Oid typid = in_numeric ? NUMERICOID : calculation->typid;
+	SqlExpr *left = calculation_sql(calculation->left, in_numeric);
+	SqlExpr *right = calculation_sql(calculation->right, in_numeric);
+
+	/* One side of the result's type is enough to choose the operator. */
+	if (left->typid != typid && right->typid != typid)
+		left = sql_cast(left, typid);
+	return sql_operator(typid, left, calculation->op,
+						calculation->op[0] == '/' ? null_if_zero(right) : right);
+}
+
+/* JSON paths are the one built-in way to convert a number and get NULL for a misfit. */
+static SqlExpr *
+if_it_fits(SqlExpr *exact, Oid typid)
+{
+	const char *path = typid == FLOAT8OID
+						   ? "$.double()"
+						   : "$ ? (@ >= -9223372036854775808 && @ <= 9223372036854775807)";
+
+	if (typid == NUMERICOID)
+		return exact;
+	return sql_cast(sql_template(JSONBOID,
+								 "jsonb_path_query_first(to_jsonb($1), $2, silent => true)",
+								 exact, sql_string(path)),
+					typid);
+}
+
+static bool
+fits_bigint(const Calculation *calculation, int64 operand)
+{
+	const Value *left = calculation->left->operand->constant;
+	const Value *right = calculation->right->operand->constant;
+	Value result = arithmetic(calculation->op[0], left ? *left : integer_value(operand),
+							  right ? *right : integer_value(operand));
+
+	return result.kind == KIND_INTEGER;
+}
+
+/* The operand that is furthest toward "end" without an overflow, by bisection. */
+static int64
+last_that_fits(const Calculation *calculation, int64 end)
+{
+	int64 fits = 0;
+
+	if (fits_bigint(calculation, end))
+		return end;
+	while ((end - fits) / 2 != 0)
+	{
+		int64 middle = fits + (end - fits) / 2;
+
+		*(fits_bigint(calculation, middle) ? &fits : &end) = middle;
+	}
+	return fits;
+}
+
+/* For the likes of id + 1, the exact bounds are simpler than a second calculation. */
+static SqlExpr *
+bigint_with_constant(const Calculation *calculation)
+{
+	const Operand *left = calculation->left->operand;
+	const Operand *right = calculation->right->operand;
+
+	if (calculation->typid != INT8OID || !left || !right ||
+		!(left->constant || right->constant) || !fits_bigint(calculation, 0))
+		return NULL;
+
+	SqlExpr *value = (left->constant ? right : left)->value;
+	int64 low = last_that_fits(calculation, PG_INT64_MIN);
+	int64 high = last_that_fits(calculation, PG_INT64_MAX);
+	List *tests = NIL;
+
+	if (low > PG_INT64_MIN)
+		tests = lappend(tests, sql_compare(value, ">=", sql_integer(low)));
+	if (high < PG_INT64_MAX)
+		tests = lappend(tests, sql_compare(value, "<=", sql_integer(high)));
+
+	SqlExpr *result = calculation_sql(calculation, false);
+
+	return tests ? sql_if(sql_and(tests), result, NULL) : result;
+}
+
+SqlExpr *
+translate_arithmetic(const Term *call)
+{
+	List *operands = NIL;
+	Limits limits = {FIRST_INTEGER_EXPONENT, FIRST_DOUBLE_EXPONENT};
+	Calculation *calculation =
+		is_calculation(call) ? make_calculation(call, InvalidOid, &operands) : NULL;
+	int risks = 0;
+
+	if (calculation == NULL)
+		return NULL;
+
+	NumberRange range = bound(calculation, &limits, &risks);
+	SqlExpr *plain = calculation_sql(calculation, false);
+
+	if (risks == 0)
+	{
+		foreach_ptr(Operand, operand, operands)
+		{
+			if (!(operand->range.largest < DBL_MAX))
+				return plain;
+		}
+		return with_range(plain, range);
+	}
+
+	SqlExpr *simple = bigint_with_constant(calculation);
+
+	if (simple || !choose_tests(calculation, operands, &limits))
+		return simple;
+	return sql_if(extreme_test(operands, &limits),
+				  if_it_fits(calculation_sql(calculation, true), calculation->typid),
+				  plain);
+}

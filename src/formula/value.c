@@ -1,0 +1,314 @@
+/*-------------------------------------------------------------------------
+ * value.c
+ *	  Making, converting and comparing values.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+#include "utils/builtins.h"
+#include "utils/float.h"
+
+#include "formula/value.h"
+#include "functions/name_set.h"
+#include "functions/number.h"
+
+#define FIRST_ARRAY_SIZE 4
+
+/* Up to this many members, comparing all keys is quicker than hashing them. */
+#define SMALL_OBJECT 16
+
+Value
+error_value(const char *format, ...)
+{
+	StringInfoData message;
+	int needed;
+
+	init_buffer(&message, 0);
+	do
+	{
+		va_list args;
+
+		va_start(args, format);
+		needed = appendStringInfoVA(&message, format, args);
+		va_end(args);
+		enlargeStringInfo(&message, needed);
+	} while (needed > 0);
+	return (Value){.kind = KIND_ERROR, .text = message.data};
+}
+
+Value
+cstring_value(const char *string)
+{
+	return string_value(string, strlen(string));
+}
+
+/* The room is the length rounded up to a power of two, so it need not be stored. */
+void
+add_item(Value *array, Value item)
+{
+	int length = array->length;
+
+	CHECK_FOR_INTERRUPTS();
+	if (length == 0)
+		array->items = palloc_array(Value, FIRST_ARRAY_SIZE);
+	else if (length >= FIRST_ARRAY_SIZE && (length & (length - 1)) == 0)
+		array->items = repalloc(array->items, sizeof(Value) * 2 * length);
+	array->items[array->length++] = item;
+}
+
+static bool
+same_bytes(Value a, Value b)
+{
+	return slice_equals(value_slice(a), value_slice(b));
+}
+
+const Value *
+object_find(Value object, Value key)
+{
+	for (int i = 0; i < object.length; i += 2)
+	{
+		if (same_bytes(object.items[i], key))
+			return &object.items[i + 1];
+	}
+	return NULL;
+}
+
+Value
+object_value(Value pairs)
+{
+	Value object = {.kind = KIND_OBJECT, .items = palloc_array(Value, pairs.length)};
+	name_set_hash *keys = pairs.length > 2 * SMALL_OBJECT
+							  ? name_set_create(CurrentMemoryContext, pairs.length, NULL)
+							  : NULL;
+
+	for (int i = 0; i + 1 < pairs.length; i += 2)
+	{
+		Value key = pairs.items[i];
+		int slot = object.length + 1;
+
+		if (keys)
+		{
+			bool is_known;
+			NameEntry *entry =
+				name_set_insert(keys, (NameKey){key.text, key.length}, &is_known);
+
+			slot = entry->number = is_known ? entry->number : slot;
+		}
+		else
+		{
+			const Value *known = object_find(object, key);
+
+			slot = known ? known - object.items : slot;
+		}
+		object.items[slot - 1] = key;
+		object.items[slot] = pairs.items[i + 1];
+		object.length = Max(object.length, slot + 1);
+	}
+	return object;
+}
+
+Value
+auto_typed(const char *text, int length)
+{
+	int64 integer;
+	double decimal;
+
+	/* Digits, signs and the point all sort at or before '9'. */
+	if (length > 0 && (unsigned char) text[0] <= '9')
+	{
+		if (parse_integer(text, length, &integer))
+			return integer_value(integer);
+		if (parse_double(text, length, &decimal))
+			return decimal_value(decimal);
+	}
+	return string_value(text, length);
+}
+
+bool
+string_is(Value value, const char *word)
+{
+	return value.kind == KIND_STRING && (size_t) value.length == strlen(word) &&
+		   pg_strncasecmp(value.text, word, value.length) == 0;
+}
+
+bool
+value_holds(Value value)
+{
+	return value.kind == KIND_BOOLEAN ? value.boolean : string_is(value, "true");
+}
+
+bool
+value_matches(Value value)
+{
+	if (value.kind & KINDS_NUMBER)
+		return !value_equal(value, integer_value(0));
+	return value_holds(value);
+}
+
+double
+value_double(Value number)
+{
+	if (number.kind == KIND_DECIMAL)
+		return number.decimal;
+	if (number.kind == KIND_INTEGER)
+		return (double) number.integer;
+	return DatumGetFloat8(
+		DirectFunctionCall1(numeric_float8_no_overflow, NumericGetDatum(number.numeric)));
+}
+
+Numeric
+value_numeric(Value number)
+{
+	if (number.kind == KIND_INTEGER)
+		return int64_to_numeric(number.integer);
+	if (number.kind != KIND_DECIMAL)
+		return number.numeric;
+	if (!isfinite(number.decimal))
+		return DatumGetNumeric(
+			DirectFunctionCall1(float8_numeric, Float8GetDatum(number.decimal)));
+
+	/* The server's cast would keep only 15 digits. */
+	Decimal digits;
+
+	decimal_from_double(number.decimal, &digits);
+	decimal_trim(&digits);
+	return decimal_to_numeric(&digits);
+}
+
+Value
+truncated(Value number)
+{
+	if (number.kind == KIND_INTEGER)
+		return number;
+	if (number.kind == KIND_DECIMAL)
+		return fabs(number.decimal) < -(double) PG_INT64_MIN
+				   ? integer_value((int64) number.decimal)
+				   : OUT_OF_RANGE;
+
+	Value whole = value_text(numeric_value(DatumGetNumeric(DirectFunctionCall2(
+		numeric_trunc, NumericGetDatum(number.numeric), Int32GetDatum(0)))));
+	int64 integer;
+
+	return parse_integer(whole.text, whole.length, &integer) ? integer_value(integer)
+															 : OUT_OF_RANGE;
+}
+
+Value
+value_from_date(DateValue date)
+{
+	static const Kinds kinds[] = {[DATE_ONLY] = KIND_DATE,
+								  [DATE_NO_ZONE] = KIND_TIMESTAMP,
+								  [DATE_INSTANT] = KIND_INSTANT};
+
+	return date_value(kinds[date.kind], date.time);
+}
+
+DateValue
+value_to_date(Value date)
+{
+	if (date.kind == KIND_DATE)
+		return (DateValue){DATE_ONLY, date.time};
+	return (DateValue){date.kind == KIND_INSTANT ? DATE_INSTANT : DATE_NO_ZONE, date.time};
+}
+
+Value
+value_date(Value value)
+{
+	DateValue date;
+
+	if (value.kind & KINDS_DATE)
+		return value;
+	if (value.kind == KIND_STRING && date_read(value.text, value.length, &date))
+		return value_from_date(date);
+	return (Value){.kind = KIND_ERROR, .text = "expected a date"};
+}
+
+#define THREE_WAY(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* As SQL orders them: in double precision if either is, and with NaN last. */
+static int
+order_numbers(Value a, Value b)
+{
+	if (a.kind == KIND_INTEGER && b.kind == KIND_INTEGER)
+		return THREE_WAY(a.integer, b.integer);
+	if (a.kind == KIND_DECIMAL || b.kind == KIND_DECIMAL)
+		return float8_cmp_internal(value_double(a), value_double(b));
+	return DatumGetInt32(DirectFunctionCall2(numeric_cmp, NumericGetDatum(value_numeric(a)),
+											 NumericGetDatum(value_numeric(b))));
+}
+
+bool
+value_order(Value a, Value b, int *order)
+{
+	if ((a.kind & KINDS_NUMBER) && (b.kind & KINDS_NUMBER))
+		*order = order_numbers(a, b);
+	else if (a.kind == KIND_STRING && b.kind == KIND_STRING)
+		*order = slice_compare(value_slice(a), value_slice(b));
+	else if ((a.kind | b.kind) & KINDS_DATE)
+	{
+		a = value_date(a);
+		b = value_date(b);
+		if (a.kind == KIND_ERROR || b.kind == KIND_ERROR)
+			return false;
+		*order = THREE_WAY(a.time, b.time);
+	}
+	else
+		return false;
+	return true;
+}
+
+static bool
+containers_equal(Value a, Value b)
+{
+	check_stack_depth();
+	if (a.length != b.length)
+		return false;
+
+	for (int i = 0; i < a.length; i++)
+	{
+		const Value *other = &b.items[i];
+
+		CHECK_FOR_INTERRUPTS();
+		if (a.kind == KIND_OBJECT)
+		{
+			other = same_bytes(a.items[i], *other) ? other + 1 : object_find(b, a.items[i]);
+			i++;
+		}
+		if (other == NULL || !value_equal(a.items[i], *other))
+			return false;
+	}
+	return true;
+}
+
+bool
+value_equal(Value a, Value b)
+{
+	int order;
+
+	if (a.kind == KIND_STRING && b.kind == KIND_STRING)
+		return same_bytes(a, b);
+
+	/* SQL's NULL is the one way that a typed column has to be null or "". */
+	if ((a.kind | b.kind) & KINDS_SQL_NULL)
+		return is_blank(a) && is_blank(b);
+	if (value_order(a, b, &order))
+		return order == 0;
+	if (a.kind != b.kind)
+		return false;
+
+	switch (a.kind)
+	{
+		case KIND_BOOLEAN:
+			return a.boolean == b.boolean;
+		case KIND_ARRAY:
+		case KIND_OBJECT:
+			return containers_equal(a, b);
+		case KIND_ELEMENT:
+			return a.element == b.element;
+		case KIND_REGEX:
+			return strcmp(a.regex->source, b.regex->source) == 0;
+		default:
+			return a.kind == KIND_NULL;
+	}
+}

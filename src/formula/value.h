@@ -1,0 +1,158 @@
+/*-------------------------------------------------------------------------
+ * value.h
+ *	  The values of the formula language.
+ *
+ * A value is small and passed by copy.  What it points to is never changed, so
+ * slices and elements are shared freely.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_FORMULA_VALUE_H
+#define PREPARE_FORMULA_VALUE_H
+
+#include "utils/numeric.h"
+
+#include "functions/date.h"
+#include "functions/json_tree.h"
+#include "functions/slice.h"
+
+/* A value has one kind.  An expression has the set of kinds that it may give. */
+typedef uint32 Kinds;
+
+#define KIND_NULL 0x00001
+#define KIND_ERROR 0x00002
+#define KIND_MISSING 0x00004   /* the NULL in a typed column */
+#define KIND_UNDEFINED 0x00008 /* a computed SQL NULL: from one, or with a reason */
+#define KIND_STRING 0x00010
+#define KIND_INTEGER 0x00020
+#define KIND_DECIMAL 0x00040
+#define KIND_NUMERIC 0x00080 /* exact, from a numeric column */
+#define KIND_BOOLEAN 0x00100
+#define KIND_DATE 0x00200
+#define KIND_TIMESTAMP 0x00400
+#define KIND_INSTANT 0x00800
+#define KIND_ARRAY 0x01000
+#define KIND_OBJECT 0x02000
+#define KIND_REGEX 0x04000
+#define KIND_ELEMENT 0x08000
+
+/* Only in sets */
+#define KIND_EMPTY 0x10000 /* a string that is known to be "" */
+#define KIND_NAN 0x20000   /* the decimal may come from outside a function's domain */
+
+/* Only between two arithmetic operators: an integer beyond 64 bits, held as a numeric. */
+#define KIND_WIDE 0x40000
+
+#define KINDS_SQL_NULL (KIND_MISSING | KIND_UNDEFINED)
+#define KINDS_NOTHING (KIND_NULL | KINDS_SQL_NULL)
+#define KINDS_BLANK (KINDS_NOTHING | KIND_EMPTY | KIND_ERROR) /* stored as NULL */
+#define KINDS_STRING (KIND_STRING | KIND_EMPTY)
+#define KINDS_NUMBER (KIND_INTEGER | KIND_DECIMAL | KIND_NUMERIC | KIND_NAN)
+#define KINDS_DATE (KIND_DATE | KIND_TIMESTAMP | KIND_INSTANT)
+#define KINDS_CELL (KIND_STRING | KIND_INTEGER | KIND_DECIMAL)
+#define KINDS_JSON (KINDS_CELL | KIND_NULL | KIND_BOOLEAN | KIND_ARRAY | KIND_OBJECT)
+#define KINDS_ANY                                                                          \
+	(KINDS_JSON | KINDS_SQL_NULL | KINDS_NUMBER | KINDS_DATE | KIND_REGEX | KIND_ELEMENT)
+
+typedef struct Value
+{
+	Kinds kind;
+	int length; /* bytes of text, or items: an object has two for each member */
+	union
+	{
+		const char *text; /* no terminator, except in an error's message */
+		int64 integer;
+		double decimal;
+		Numeric numeric;
+		bool boolean;
+		Timestamp time;		 /* of all three date kinds, as UTC */
+		struct Value *items; /* an object's alternate key and value */
+		struct RegexLiteral *regex;
+		struct HtmlNode *element;
+	};
+} Value;
+
+typedef struct RegexLiteral
+{
+	const char *source;
+	struct Regex *compiled;
+} RegexLiteral;
+
+#define NULL_VALUE ((Value){.kind = KIND_NULL})
+#define MISSING_VALUE ((Value){.kind = KIND_MISSING})
+#define EMPTY_VALUE string_value("", 0)
+
+#define string_value(bytes, size)                                                          \
+	((Value){.kind = KIND_STRING, .length = (size), .text = (bytes)})
+#define integer_value(number) ((Value){.kind = KIND_INTEGER, .integer = (number)})
+#define decimal_value(number) ((Value){.kind = KIND_DECIMAL, .decimal = (number)})
+#define numeric_value(number) ((Value){.kind = KIND_NUMERIC, .numeric = (number)})
+#define boolean_value(truth) ((Value){.kind = KIND_BOOLEAN, .boolean = (truth)})
+#define date_value(date_kind, moment) ((Value){.kind = (date_kind), .time = (moment)})
+#define undefined_value(reason) ((Value){.kind = KIND_UNDEFINED, .text = (reason)})
+#define array_value(elements, count)                                                       \
+	((Value){.kind = KIND_ARRAY, .length = (count), .items = (elements)})
+
+#define OUT_OF_RANGE undefined_value("number out of range")
+#define DATE_OUT_OF_RANGE undefined_value("date out of range")
+#define ZERO_DIVISOR undefined_value("division by zero")
+
+extern Value error_value(const char *format, ...) pg_attribute_printf(1, 2);
+extern Value cstring_value(const char *string);
+
+static inline Value
+slice_value(Slice slice)
+{
+	return string_value(slice.data, slice.length);
+}
+
+static inline Slice
+value_slice(Value string)
+{
+	return (Slice){string.text, string.length};
+}
+
+#define buffer_value(buffer) slice_value(slice_of_buffer(buffer))
+
+/* Arrays grow from array_value(NULL, 0), by this function only. */
+extern void add_item(Value *array, Value item);
+
+/* An object from alternating keys and values.  A repeated key has its last value. */
+extern Value object_value(Value pairs);
+extern const Value *object_find(Value object, Value key);
+
+/* What a cell's text stands for: an integer, a decimal or itself. */
+extern Value auto_typed(const char *text, int length);
+
+static inline bool
+is_blank(Value value)
+{
+	return (value.kind & KINDS_BLANK) || (value.kind == KIND_STRING && value.length == 0);
+}
+
+extern bool string_is(Value value, const char *word); /* ignores ASCII case */
+extern bool value_holds(Value value);				  /* as a condition */
+extern bool value_matches(Value value);				  /* as a filter: numbers count too */
+
+/* For numbers.  A numeric that is too large for a double gives an infinity. */
+extern double value_double(Value number);
+extern Numeric value_numeric(Value number);
+extern Value truncated(Value number); /* an integer, or undefined */
+
+/* A date, or a string that holds one; else an error. */
+extern Value value_date(Value value);
+extern Value value_from_date(DateValue date);
+extern DateValue value_to_date(Value date);
+
+/* Can the two be ordered?  If so, *order is below, at or above zero. */
+extern bool value_order(Value a, Value b, int *order);
+extern bool value_equal(Value a, Value b);
+
+/* In value_text.c */
+extern void append_value(StringInfo out, Value value);
+extern void append_value_json(StringInfo out, Value value);
+extern Value value_text(Value value);
+extern char *value_cstring(Value value);
+extern Value value_from_json(const JsonNode *node);
+extern const char *kind_name(Kinds kind);
+
+#endif
