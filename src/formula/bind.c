@@ -304,6 +304,8 @@ bind_call(Binder *binder, Term *call)
 	if (cell_offset_position(call) > 0)
 		return bind_read(binder, call);
 
+	int own_reads = list_length(binder->formula->own_reads);
+
 	for (int i = 0; i < call->count; i++)
 	{
 		if (i == call->count - 1 && term_calls(call, "with"))
@@ -311,6 +313,9 @@ bind_call(Binder *binder, Term *call)
 		call->args[i] = bind_term(binder, call->args[i]);
 	}
 
+	if (function_needs_postgis(call->function))
+		return input_term(geometry_sql(
+			binder->pipeline, call, list_length(binder->formula->own_reads) > own_reads));
 	if (function_is_seeded(call->function))
 		bind_seed(binder, call);
 	if (term_calls(call, "==") || term_calls(call, "!="))

@@ -151,8 +151,7 @@ check_term(const Program *program, Term *term)
 						errmsg("the formula has no input %s",
 							   term->text ? term->text : psprintf("$%d", term->input))));
 	if (term->type == TERM_CALL && !term->seed &&
-		(function_is_seeded(term->function) ||
-		 (term->function->call == NULL && term->function->control == NULL)))
+		(function_is_seeded(term->function) || function_needs_postgis(term->function)))
 		ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 						errmsg("function \"%s\" can be used only in a recipe",
 							   term->function->name)));

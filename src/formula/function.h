@@ -56,7 +56,7 @@ typedef struct Function
 	/* What it may give, apart from what its arguments cause. */
 	Kinds result;
 
-	/* One of these.  A control evaluates its own arguments. */
+	/* One of these, or neither for PostGIS.  A control evaluates its own arguments. */
 	Value (*call)(const Call *call);
 	Value (*control)(Evaluator *evaluator, Term *term);
 
@@ -80,6 +80,7 @@ extern int function_min_args(const Function *function);
 extern int function_max_args(const Function *function);
 extern char function_param(const Function *function, int position);
 extern bool function_is_seeded(const Function *function); /* rand, uuid and now */
+extern bool function_needs_postgis(const Function *function);
 
 /* In evaluate.c */
 extern Value evaluate_term(Evaluator *evaluator, Term *term);
@@ -121,10 +122,6 @@ extern void infer_one_of(Term *term, Term **choices, int count);
 /* For functions that skip blank arguments: what they give if all are, and their kinds. */
 extern Value nothing_among(const Call *call);
 extern void infer_first_filled(Term *term);
-
-/* In numbers.c.  A row draws one seed for a call, from which each pass of a loop gets its
- * own. */
-extern uint64 seed_for_pass(const Call *call, Value seed);
 
 /* In strings.c.  Positions count UTF-16 units, and are clamped to the string. */
 extern int string_length(Slice string);

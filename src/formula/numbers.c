@@ -432,21 +432,15 @@ call_hex2dec(const Call *call)
 	return integer_value((int64) strtou64(text, NULL, 16));
 }
 
-uint64
-seed_for_pass(const Call *call, Value seed)
-{
-	Slice bytes = value_slice(value_text(seed));
-
-	return hash_bytes_extended((const unsigned char *) bytes.data, bytes.length,
-							   call->evaluator->iterations);
-}
-
+/* A row draws one seed for a call, from which each pass of a loop gets its own. */
 static Value
 call_rand(const Call *call)
 {
+	Value seed = evaluate(call->evaluator, call->term->seed);
 	pg_prng_state state;
 
-	pg_prng_seed(&state, seed_for_pass(call, evaluate(call->evaluator, call->term->seed)));
+	pg_prng_seed(&state, hash_bytes_extended((const unsigned char *) &seed.decimal,
+											 sizeof(double), call->evaluator->iterations));
 	if (call->count == 0)
 		return decimal_value(pg_prng_double(&state));
 

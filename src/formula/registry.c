@@ -14,7 +14,8 @@
 #define FAMILIES(X) \
 	X(boolean, "Booleans") X(control, "Controls") X(test, "Tests") X(column, "Columns") \
 	X(number, "Numbers") X(string, "Strings") X(pattern, "Strings") \
-	X(array, "Arrays") X(object, "Objects")
+	X(format, "Strings") X(encoding, "Encodings") X(array, "Arrays") X(object, "Objects") \
+	X(date, "Dates") X(html, "HTML") X(geometry, "Geometry")
 /* clang-format on */
 
 #define DECLARE_FAMILY(name, title) extern const Function name##_functions[];
@@ -120,6 +121,12 @@ function_is_seeded(const Function *function)
 {
 	return strcmp(function->name, "rand") == 0 || strcmp(function->name, "uuid") == 0 ||
 		   strcmp(function->name, "now") == 0;
+}
+
+bool
+function_needs_postgis(const Function *function)
+{
+	return function->call == NULL && function->control == NULL;
 }
 
 PG_FUNCTION_INFO_V1(prepare_list_formula_functions);

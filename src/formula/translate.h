@@ -20,8 +20,8 @@ extern Term *input_term(SqlExpr *source);
 /* In formula.c.  Built-in SQL if there is any, else a call of the evaluator. */
 extern SqlExpr *term_value(Pipeline *pipeline, Term *term);
 
-/* In bind_geometry.c.  The SQL for a call that needs PostGIS; its arguments are bound. */
-extern SqlExpr *geometry_sql(Pipeline *pipeline, Term *call);
+/* In geometry.c.  The SQL for a call that needs PostGIS; its arguments are bound. */
+extern SqlExpr *geometry_sql(Pipeline *pipeline, Term *call, bool reads_own_output);
 
 /*
  * Built-in SQL.  Each of these returns NULL where there is none with the same meaning.

@@ -10,7 +10,7 @@
 #include "miscadmin.h"
 #include "utils/builtins.h"
 
-#include "formula/value.h"
+#include "formula/html.h"
 #include "functions/cell_text.h"
 #include "functions/number.h"
 
@@ -75,6 +75,9 @@ append_value(StringInfo out, Value value)
 		case KIND_ARRAY:
 		case KIND_OBJECT:
 			append_value_json(out, value);
+			break;
+		case KIND_ELEMENT:
+			append_html(out, value.element);
 			break;
 		case KIND_REGEX:
 			appendStringInfoString(out, value.regex->source);
