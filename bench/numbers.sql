@@ -63,7 +63,7 @@ CALL versus_sql('BinnerProcessor, float', 'readings', 'BinnerProcessor', '{"inpu
 CALL versus_sql('BinnerProcessor, integer', 'readings', 'BinnerProcessor', '{"input": "qty", "mode": "WIDTH", "width": 10}', '{id,qty}',
     $$SELECT id, qty - (qty % 10 + 10) % 10 || ' : ' || qty - (qty % 10 + 10) % 10 + 10 FROM readings$$);
 CALL versus_sql('RoundProcessor, float', 'readings', 'RoundProcessor', '{"columns": ["price"]}', '{id,price}',
-    $$SELECT id, trunc(price + sign(price) * 0.49999999999999994) FROM readings$$);
+    $$SELECT id, trunc(price + sign(price) * 0.49999999999999994) + 0 FROM readings$$);
 CALL versus_sql('RoundProcessor, float to 2 places', 'readings', 'RoundProcessor', '{"columns": ["price"], "places": 2}', '{id,price}',
     $$SELECT id, round(price::numeric, 2)::float8 FROM readings$$);
 CALL versus_sql('RoundProcessor, numeric', 'readings', 'RoundProcessor', '{"columns": ["total"], "places": 2}', '{id,total}',

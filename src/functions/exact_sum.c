@@ -93,7 +93,8 @@ wide_add(Wide *wide, int64 sign, uint64 magnitude, int position, MemoryContext m
 		return;
 
 	/* Three limbs take the bits, and a fourth what they carry. */
-	if (unlikely(limb < wide->first || limb + 4 > wide->first + wide->count))
+	if (unlikely(wide->limbs == NULL || limb < wide->first ||
+				 limb + 4 > wide->first + wide->count))
 		wide_reserve(wide, limb, limb + 4, memory);
 
 	int64 *limbs = wide->limbs + (limb - wide->first);

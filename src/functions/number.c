@@ -105,7 +105,7 @@ parse_boolean(const char *text, int length, bool *result)
 		int matched = 0;
 
 		while (matched < length && words[i][matched] != '\0' &&
-			   words[i][matched] == pg_ascii_tolower(text[matched]))
+			   words[i][matched] == (char) pg_ascii_tolower(text[matched]))
 			matched++;
 		if (matched == length && (length == 1 || words[i][length] == '\0'))
 		{

@@ -308,15 +308,28 @@ prepare_bin_text(PG_FUNCTION_ARGS)
 	return bin_label(fcinfo, &value);
 }
 
+static bool
+is_whole(Slice number)
+{
+	int64 value;
+
+	return parse_integer(number.data, number.length, &value);
+}
+
 PG_FUNCTION_INFO_V1(prepare_bin_double);
 
 Datum
 prepare_bin_double(PG_FUNCTION_ARGS)
 {
+	double number = PG_GETARG_FLOAT8(0);
 	Decimal value;
 
-	if (!isfinite(PG_GETARG_FLOAT8(0)))
+	if (!isfinite(number))
 		PG_RETURN_NULL();
-	decimal_from_double(PG_GETARG_FLOAT8(0), &value);
+
+	/* Whole bounds need only the whole part, whose digits are quick to find. */
+	if (is_whole(PG_GETARG_SLICE(1)) && is_whole(PG_GETARG_SLICE(2)))
+		number = floor(number);
+	decimal_from_double(number, &value);
 	return bin_label(fcinfo, &value);
 }
