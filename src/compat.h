@@ -103,10 +103,15 @@ input_function_call_safe(FmgrInfo *input, char *text, Oid ioparam, int32 typmod,
 #define foreach_current_index(var) (var##__state.i)
 #endif
 
-/* 18 dropped the execute_once argument. */
+/* 18 dropped the execute_once argument, gave ProcedureCreate() one, and split explain.h. */
 #if PG_VERSION_NUM < 180000
+#define NO_TRANSFORMS PointerGetDatum(NULL)
 #define executor_run(query) ExecutorRun(query, ForwardScanDirection, 0, true)
 #else
+#include "commands/explain_format.h"
+#include "commands/explain_state.h"
+
+#define NO_TRANSFORMS PointerGetDatum(NULL), NIL
 #define executor_run(query) ExecutorRun(query, ForwardScanDirection, 0)
 #endif
 

@@ -8,6 +8,8 @@
 #include "fmgr.h"
 #include "utils/guc.h"
 
+#include "bridge/interpreter.h"
+#include "bridge/node.h"
 #include "catalog/progress.h"
 #include "compat.h"
 
@@ -16,6 +18,10 @@ PG_MODULE_MAGIC;
 void
 _PG_init(void)
 {
+	interpreter_define_settings();
 	progress_define_setting();
 	MarkGUCPrefixReserved("prepare");
+
+	python_node_install();
+	physical_order_install();
 }

@@ -14,10 +14,10 @@
 #include "utils/rel.h"
 
 #include "catalog/alter_view.h"
+#include "bridge/step_function.h"
 #include "catalog/call.h"
 #include "catalog/dependents.h"
 #include "catalog/shape.h"
-#include "catalog/step_functions.h"
 #include "catalog/view.h"
 #include "util/lineage.h"
 #include "util/query.h"

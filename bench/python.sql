@@ -1,0 +1,80 @@
+-- Python steps against hand-written PL/Python functions with scalar arguments.
+
+CREATE TABLE sales AS
+SELECT i AS id, 'region ' || i % 97 AS region,
+       (i % 1000) / 8.0::float8 AS q1, (i % 773) / 4.0::float8 AS q2,
+       (i % 911) * 1.5::float8 AS q3, (i % 617)::float8 AS q4
+FROM generate_series(1, :rows) i;
+VACUUM (FREEZE, ANALYZE) sales;
+
+CREATE FUNCTION best(q1 float8, q2 float8, q3 float8, q4 float8) RETURNS float8
+LANGUAGE plpython3u IMMUTABLE AS $$ return max(q1, q2, q3, q4) $$;
+
+CALL compare('Python cell, four floats', 'sales', prepare.python('cell', $$
+def process(row):
+    return max(float(row["q1"]), float(row["q2"]), float(row["q3"]), float(row["q4"]))
+$$, 'best'), 'PL/Python', 'SELECT *, best(q1, q2, q3, q4) FROM sales', 3);
+
+CREATE FUNCTION titled(region text) RETURNS text
+LANGUAGE plpython3u IMMUTABLE AS $$ return region.title() $$;
+
+CALL compare('Python cell, text', 'sales', prepare.python('cell', $$
+def process(row):
+    return row["region"].title()
+$$, 'label'), 'PL/Python', 'SELECT *, titled(region) FROM sales', 3);
+
+CREATE FUNCTION totalled(region text, q1 float8, q2 float8, OUT label text, OUT half float8)
+LANGUAGE plpython3u IMMUTABLE AS $$ return region.upper(), q1 + q2 $$;
+
+CALL compare('Python row, two outputs', 'sales', prepare.python('row', $$
+def process(row):
+    row["region"] = row["region"].upper()
+    row["half"] = float(row["q1"]) + float(row["q2"])
+    return row
+$$), 'PL/Python',
+    'SELECT id, (t).label, q1, q2, q3, q4, (t).half
+     FROM (SELECT *, totalled(region, q1, q2) AS t FROM sales OFFSET 0) s', 3);
+
+CREATE FUNCTION quarters(region text, q1 float8, q2 float8, q3 float8, q4 float8)
+RETURNS TABLE (place text, quarter text, amount float8)
+LANGUAGE plpython3u IMMUTABLE AS $$
+return [(region, "q1", q1), (region, "q2", q2), (region, "q3", q3), (region, "q4", q4)]
+$$;
+
+CALL compare('Python rows, one to four', 'sales', prepare.python('rows', $$
+def process(row):
+    return [{"region": row["region"], "quarter": "q1", "amount": float(row["q1"])},
+            {"region": row["region"], "quarter": "q2", "amount": float(row["q2"])},
+            {"region": row["region"], "quarter": "q3", "amount": float(row["q3"])},
+            {"region": row["region"], "quarter": "q4", "amount": float(row["q4"])}]
+$$), 'PL/Python',
+    'SELECT (q).* FROM (SELECT quarters(region, q1, q2, q3, q4) AS q FROM sales) s', 5);
+
+CREATE FUNCTION weighted(q1 float8, q2 float8, q3 float8, q4 float8) RETURNS float8
+LANGUAGE plpython3u IMMUTABLE AS $$ return (q1 + 2 * q2 + 3 * q3 + 4 * q4) / 10 $$;
+
+CALL compare('Python vectorized, four floats', 'sales', prepare.python('cell', $$
+def process(rows):
+    return (rows["q1"] + 2 * rows["q2"] + 3 * rows["q3"] + 4 * rows["q4"]) / 10
+$$, 'mean', vectorize => true), 'PL/Python', 'SELECT *, weighted(q1, q2, q3, q4) FROM sales', 8);
+
+DROP TABLE sales;
+
+-- Columns that the code does not name never cross, so row mode costs what cell mode does.
+SELECT format('CREATE TABLE wide AS SELECT %s FROM generate_series(1, %s) i',
+              string_agg(format('''value '' || (i + %s) %% 1000 AS c%s', n, n), ', '), :rows / 4)
+FROM generate_series(1, 60) n \gexec
+VACUUM (FREEZE, ANALYZE) wide;
+
+SELECT FROM prepare.create_recipe('by_cell', 'wide', prepare.python('cell', $$
+def process(row):
+    return row["c30"].upper()
+$$, 'c30')) \g /dev/null
+
+CALL compare('Python row, one column of 60', 'wide', prepare.python('row', $$
+def process(row):
+    row["c30"] = row["c30"].upper()
+    return row
+$$), 'cell mode', 'SELECT * FROM by_cell', 0.85);
+
+DROP TABLE wide CASCADE;

@@ -1,0 +1,82 @@
+"""What the compiler and the executor need to know about a step's function."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .access import find_access
+from .program import Program
+from .purity import find_state, find_variation
+
+_ANNOTATED_TYPES = {
+    "int": "bigint",
+    "float": "double precision",
+    "bool": "boolean",
+    "str": "text",
+    "bytes": "bytea",
+    "Decimal": "numeric",
+    "date": "date",
+    "datetime": "timestamptz",
+    "time": "time",
+    "timedelta": "interval",
+    "UUID": "uuid",
+}
+
+
+def _annotated_type(annotation: ast.expr | None) -> str | None:
+    """The SQL type for X, Optional[X] or X | None."""
+    if isinstance(annotation, ast.Constant) and isinstance(annotation.value, str):
+        return _ANNOTATED_TYPES.get(annotation.value)
+    if isinstance(annotation, ast.Subscript):
+        is_optional = ast.unparse(annotation.value).endswith("Optional")
+        return _annotated_type(annotation.slice) if is_optional else None
+    if isinstance(annotation, ast.BinOp):
+        sides = [s for s in (annotation.left, annotation.right) if ast.unparse(s) != "None"]
+        return _annotated_type(sides[0]) if len(sides) == 1 else None
+    return _ANNOTATED_TYPES.get(getattr(annotation, "id", getattr(annotation, "attr", "")))
+
+
+class Analysis:
+    """Of a program that has been run, over a table with the given columns."""
+
+    def __init__(
+        self, program: Program, settings: Mapping[str, Any], columns: Sequence[str]
+    ) -> None:
+        self.program = program
+        self.function = program.entry()
+        self.definition = program.definition(self.function)
+
+        attributes = None
+        if settings["vectorize"]:
+            from .frames import column_attributes
+
+            attributes = column_attributes(columns)
+        self.access = find_access(
+            self.function, self.definition, settings["mode"] == "row", attributes
+        )
+        self.state = "is vectorized" if settings["vectorize"] else find_state(program)
+
+    @property
+    def looks_vectorized(self) -> bool:
+        arguments = self.definition.args.args if self.definition else []
+        return bool(arguments) and arguments[0].arg in ("rows", "df", "frame", "batch")
+
+    def describe(self) -> dict[str, Any]:
+        description: dict[str, Any] = {
+            "state": self.state,
+            "varies": find_variation(self.program),
+            "type": _annotated_type(self.definition.returns) if self.definition else None,
+        }
+        if self.access:
+            numbers = self.access.numbers
+            description.update(
+                reads=self.access.reads,
+                writes=self.access.writes,
+                deletes=self.access.deletes,
+                returns_row=self.access.returns_row,
+                floats=[name for name, uses in numbers.items() if "int" not in uses],
+                integers=list(numbers),
+            )
+        return description

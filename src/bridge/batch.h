@@ -1,0 +1,35 @@
+/*-------------------------------------------------------------------------
+ * batch.h
+ *	  Packs the columns that a step reads, for one request.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_BATCH_H
+#define PREPARE_BATCH_H
+
+#include "bridge/signature.h"
+#include "bridge/wire.h"
+
+typedef struct Batch Batch;
+
+/* What the runtime calls values of this type: "text", "integer", "date", ... */
+extern const char *type_kind(Oid typid);
+
+/* A batch of the signature's inputs, which stand at these positions in rows of these types.
+ */
+extern Batch *batch_of_inputs(const Signature *signature, const int *positions,
+							  const Oid *row_types);
+
+/* A batch of all the columns of one of a script's other tables. */
+extern Batch *batch_of_table(const List *names, const Oid *row_types);
+
+/* [[name, kind], ...] */
+extern char *batch_describe(const Batch *batch);
+
+/* Returns the number of bytes that the row takes.  Leaves garbage in the current context.
+ */
+extern Size batch_add(Batch *batch, const Datum *values, const bool *nulls);
+
+/* Appends the columns to a request, and empties the batch. */
+extern void batch_move(Batch *batch, StringInfo request);
+
+#endif

@@ -1,0 +1,318 @@
+/*-------------------------------------------------------------------------
+ * output.c
+ *	  Turns the columns of a reply into values of a step's output types.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include <math.h>
+
+#include "catalog/pg_type_d.h"
+#include "common/shortest_dec.h"
+#include "mb/pg_wchar.h"
+#include "miscadmin.h"
+#include "utils/builtins.h"
+#include "utils/date.h"
+#include "utils/datetime.h"
+#include "utils/lsyscache.h"
+#include "utils/timestamp.h"
+
+#include "bridge/output.h"
+#include "functions/cell_text.h"
+#include "functions/narrowest.h"
+#include "functions/number.h"
+
+#define MAX_SHOWN_BYTES 200
+
+void
+output_init(Output *output, int step, const char *name, Oid typid, int32 typmod,
+			bool is_declared)
+{
+	Oid input;
+
+	*output = (Output){step, name, typid, typmod, is_declared};
+	getTypeInputInfo(typid, &input, &output->input_parameter);
+	fmgr_info(input, &output->input);
+}
+
+static void
+does_not_fit(const Output *output, const char *cell, int length)
+{
+	ereport(
+		ERROR,
+		(errcode(ERRCODE_DATA_EXCEPTION),
+		 errmsg("step %d returned \"%.*s\" for column \"%s\", which is of type %s",
+				output->step, pg_mbcliplen(cell, length, MAX_SHOWN_BYTES), cell,
+				output->name, format_type_with_typemod(output->typid, output->typmod)),
+		 output->is_declared
+			 ? errhint("Declare a type that holds every value, or change the code.")
+			 : (errdetail("The type was found from a sample when the recipe was compiled."),
+				errhint(
+					"Give the column's type in the step's \"outputColumns\", or call prepare.refresh() if the first rows now have such values."))));
+}
+
+static Datum
+read_with_input_function(Output *output, const char *cell, int length, int32 typmod)
+{
+	MemoryContext memory = CurrentMemoryContext;
+	TextSettings saved = fix_text_settings();
+	Datum value = 0;
+
+	PG_TRY();
+	{
+		value = InputFunctionCall(&output->input, pnstrdup(cell, length),
+								  output->input_parameter, typmod);
+	}
+	PG_CATCH();
+	{
+		restore_text_settings(&saved);
+		MemoryContextSwitchTo(memory);
+		if (ERRCODE_TO_CATEGORY(geterrcode()) != ERRCODE_DATA_EXCEPTION)
+			PG_RE_THROW();
+		FlushErrorState();
+		does_not_fit(output, cell, length);
+	}
+	PG_END_TRY();
+	restore_text_settings(&saved);
+	return value;
+}
+
+/* Returns false if the type is not an integer's, or is too small. */
+static inline bool
+integer_datum(Oid typid, int64 number, Datum *value)
+{
+	*value = Int64GetDatum(number);
+	return typid == INT8OID || (typid == INT4OID && number == (int32) number) ||
+		   (typid == INT2OID && number == (int16) number);
+}
+
+static Datum
+read_integer(Output *output, const char *cell, int length)
+{
+	int digits =
+		length > 2 && memcmp(cell + length - 2, ".0", 2) == 0 ? length - 2 : length;
+	int64 number;
+	Datum value = 0;
+
+	if (output->is_declared)
+		return read_with_input_function(output, cell, digits, -1);
+	if (!(text_fits(cell, digits) & FITS_BIGINT) || !parse_integer(cell, digits, &number) ||
+		!integer_datum(output->typid, number, &value))
+		does_not_fit(output, cell, length);
+	return value;
+}
+
+/* The bit of text_fits() that tells whether the type's input function loses nothing. */
+static int
+lossless_bit(Oid typid)
+{
+	switch (typid)
+	{
+		case BOOLOID:
+			return FITS_BOOLEAN;
+		case FLOAT4OID:
+		case FLOAT8OID:
+			return FITS_DOUBLE;
+		case NUMERICOID:
+			return FITS_NUMERIC;
+		case DATEOID:
+			return FITS_DATE;
+		case TIMESTAMPOID:
+			return FITS_TIMESTAMP;
+		case TIMESTAMPTZOID:
+			return FITS_TIMESTAMPTZ;
+		default:
+			return 0;
+	}
+}
+
+static bool
+is_infinity(const char *cell, int length)
+{
+	int sign = cell[0] == '-';
+
+	return length - sign == strlen(LATE) && memcmp(cell + sign, LATE, strlen(LATE)) == 0;
+}
+
+/* Did a real's few digits, or a precision such as numeric(6, 2), round the value? */
+static bool
+was_rounded(Output *output, Datum value, const char *cell, int length)
+{
+	char digits[FLOAT_SHORTEST_DECIMAL_LEN];
+	double exact;
+
+	if (output->typid == FLOAT4OID)
+	{
+		float_to_shortest_decimal_buf(DatumGetFloat4(value), digits);
+		return parse_double(cell, length, &exact) && exact != strtod(digits, NULL);
+	}
+	if (output->typmod < 0 || lossless_bit(output->typid) == 0)
+		return false;
+
+	Datum unrounded = read_with_input_function(output, cell, length, -1);
+
+	if (output->typid == NUMERICOID)
+		return !DatumGetBool(DirectFunctionCall2(numeric_eq, value, unrounded));
+	return value != unrounded;
+}
+
+static Datum
+read_text(Output *output, const char *cell, int length)
+{
+	int bit = output->is_declared ? 0 : lossless_bit(output->typid);
+	double number;
+
+	if (output->typid == INT2OID || output->typid == INT4OID || output->typid == INT8OID)
+		return read_integer(output, cell, length);
+	if (bit && !(text_fits(cell, length) & bit) && !is_infinity(cell, length))
+		does_not_fit(output, cell, length);
+	if (output->typid == FLOAT8OID && parse_double(cell, length, &number))
+		return Float8GetDatum(number);
+
+	Datum value = read_with_input_function(output, cell, length, output->typmod);
+
+	if (!output->is_declared && was_rounded(output, value, cell, length))
+		does_not_fit(output, cell, length);
+	return value;
+}
+
+/* A NUL in a cell looks like the start of one more. */
+static void
+check_texts(const Output *output, const WireColumn *column, int rows)
+{
+	int cells = 1;
+	char high_bits = 0;
+
+	for (int i = 0; i < column->size; i++)
+	{
+		cells += column->data[i] == '\0';
+		high_bits |= column->data[i];
+	}
+	if (cells > Max(rows, 1))
+		ereport(ERROR,
+				(errcode(ERRCODE_UNTRANSLATABLE_CHARACTER),
+				 errmsg("step %d returned text with a NUL character for column \"%s\"",
+						output->step, output->name),
+				 errhint("Remove the character, or return bytes.")));
+
+	for (int row = 0, offset = 0, length; row < rows && IS_HIGHBIT_SET(high_bits); row++)
+	{
+		const char *cell = wire_next_text(column, &offset, &length);
+
+		pg_verifymbstr(cell, length, false);
+	}
+}
+
+static void
+read_texts(Output *output, const WireColumn *column, int rows)
+{
+	bool is_plain = output->typid == TEXTOID;
+
+	/* One allocation holds all of a text column, each value aligned behind its header. */
+	char *space = is_plain ? palloc_extended(column->size + (Size) rows * 2 * VARHDRSZ,
+											 MCXT_ALLOC_HUGE)
+						   : NULL;
+
+	check_texts(output, column, rows);
+	for (int row = 0, offset = 0, length; row < rows; row++)
+	{
+		const char *cell = wire_next_text(column, &offset, &length);
+
+		if (length == 0 && output->states[row] == 0)
+			output->states[row] = MASK_NULL;
+		if (output->states[row] != 0)
+			continue;
+
+		if (is_plain)
+		{
+			SET_VARSIZE(space, length + VARHDRSZ);
+			memcpy(VARDATA(space), cell, length);
+			output->values[row] = PointerGetDatum(space);
+			space += INTALIGN(length + VARHDRSZ);
+		}
+		else
+		{
+			CHECK_FOR_INTERRUPTS();
+			output->values[row] = read_text(output, cell, length);
+		}
+	}
+}
+
+/* A number that its column cannot take as it is goes by way of its text. */
+static Datum
+read_raw_integer(Output *output, int64 number)
+{
+	StringInfoData text;
+	Datum value;
+
+	if (integer_datum(output->typid, number, &value))
+		return value;
+	if (output->typid == BOOLOID)
+		return BoolGetDatum(number != 0);
+	if (output->typid == DATEOID && IS_VALID_DATE(number))
+		return DateADTGetDatum(number);
+
+	bool is_timestamp = output->typid == TIMESTAMPOID || output->typid == TIMESTAMPTZOID;
+
+	if (is_timestamp && output->typmod < 0 && IS_VALID_TIMESTAMP(number))
+		return TimestampGetDatum(number);
+
+	initStringInfo(&text);
+	if (is_timestamp && IS_VALID_TIMESTAMP(number))
+		append_timestamp_text(&text, number, output->typid == TIMESTAMPTZOID);
+	else
+		appendStringInfo(&text, INT64_FORMAT, number);
+	if (output->typid == DATEOID || (is_timestamp && !IS_VALID_TIMESTAMP(number)))
+		does_not_fit(output, text.data, text.len);
+
+	value = read_text(output, text.data, text.len);
+	pfree(text.data);
+	return value;
+}
+
+static Datum
+read_raw_double(Output *output, double number)
+{
+	char digits[DOUBLE_SHORTEST_DECIMAL_LEN];
+
+	return read_text(output, digits, double_to_shortest_decimal_buf(number, digits));
+}
+
+static void
+read_numbers(Output *output, const WireColumn *column, int rows)
+{
+	bool is_integers = column->encoding == WIRE_INTEGERS;
+
+	memcpy(output->values, column->data, column->size);
+	if (output->typid == (is_integers ? INT8OID : FLOAT8OID))
+		return;
+
+	for (int row = 0; row < rows; row++)
+	{
+		Datum raw = output->values[row];
+
+		if (output->states[row] == 0)
+			output->values[row] = is_integers
+									  ? read_raw_integer(output, DatumGetInt64(raw))
+									  : read_raw_double(output, DatumGetFloat8(raw));
+	}
+}
+
+void
+output_read(Output *output, const WireColumn *column, int rows)
+{
+	output->values = palloc_array(Datum, rows);
+	output->states = palloc(rows);
+	if (column->mask)
+		memcpy(output->states, column->mask, rows);
+	else
+		memset(output->states, column->encoding == WIRE_UNCHANGED ? MASK_UNCHANGED : 0,
+			   rows);
+
+	if (column->encoding == WIRE_TEXT)
+		read_texts(output, column, rows);
+	else if (column->encoding != WIRE_UNCHANGED)
+		read_numbers(output, column, rows);
+	else if (column->mask)
+		malformed_reply();
+}

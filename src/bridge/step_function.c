@@ -1,0 +1,216 @@
+/*-------------------------------------------------------------------------
+ * step_function.c
+ *	  Creates the PL/Python function of a step, and drops it with its recipe.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "catalog/dependency.h"
+#include "catalog/namespace.h"
+#include "catalog/pg_authid_d.h"
+#include "catalog/pg_namespace_d.h"
+#include "catalog/pg_proc.h"
+#include "commands/defrem.h"
+#include "commands/event_trigger.h"
+#include "commands/proclang.h"
+#include "executor/spi.h"
+#include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "utils/acl.h"
+#include "utils/array.h"
+#include "utils/builtins.h"
+#include "utils/json.h"
+#include "utils/lsyscache.h"
+#include "utils/regproc.h"
+#include "utils/syscache.h"
+
+#include "bridge/interpreter.h"
+#include "bridge/signature.h"
+#include "bridge/step_function.h"
+#include "util/query.h"
+
+/* The step functions behind the rules that "rules r" selects by their OID. */
+#define FUNCTIONS_OF_RULES                                                                 \
+	"JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass "                              \
+	"AND d.objid = r.oid AND d.refclassid = 'pg_proc'::regclass "                          \
+	"JOIN pg_proc p ON p.oid = d.refobjid AND " IS_STEP_FUNCTION
+
+void
+check_may_supply_python(void)
+{
+	if (!has_privs_of_role(GetUserId(), ROLE_PG_EXECUTE_SERVER_PROGRAM))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+			 errmsg("permission denied to supply Python code"),
+			 errdetail(
+				 "Python runs as the server's operating-system account, so only superusers and members of \"pg_execute_server_program\" may supply it.")));
+}
+
+static List *
+view_function_rows(Oid view)
+{
+	if (!OidIsValid(view))
+		return NIL;
+	return query_rows(
+		psprintf("SELECT DISTINCT p.oid, p.prosrc FROM pg_rewrite r " FUNCTIONS_OF_RULES
+				 " JOIN pg_language l ON l.oid = p.prolang AND NOT l.lanpltrusted"
+				 " WHERE r.ev_class = %u",
+				 view));
+}
+
+List *
+view_step_functions(Oid view)
+{
+	List *functions = NIL;
+
+	foreach_ptr(CellText, row, view_function_rows(view))
+		functions = lappend_oid(functions, atooid(row[0]));
+	return functions;
+}
+
+static char *
+function_body(Pipeline *pipeline, const char *first_line, const char *code)
+{
+	StringInfo body = makeStringInfo();
+
+	appendStringInfo(body, "%slibraries = {", first_line);
+	foreach_ptr(CellText, library, imported_libraries(code))
+	{
+		escape_json(body, library[0]);
+		appendStringInfoString(body, ": ");
+		escape_json(body, library[1]);
+		appendStringInfoString(body, ", ");
+		if (name_position(pipeline->libraries, library[0]) < 0)
+			pipeline->libraries = lappend(pipeline->libraries, library[0]);
+	}
+	appendStringInfoString(body, "}\nimport prepare_runtime\n"
+								 "return prepare_runtime.serve(batch, step, libraries)\n");
+	return body->data;
+}
+
+static char *
+unused_name(Oid schema, const char *view, int step, oidvector *arguments)
+{
+	char *name = makeObjectName(view, NULL, psprintf("_step%d", step));
+
+	for (int attempt = 2;
+		 SearchSysCacheExists3(PROCNAMEARGSNSP, CStringGetDatum(name),
+							   PointerGetDatum(arguments), ObjectIdGetDatum(schema));
+		 attempt++)
+		name = makeObjectName(view, NULL, psprintf("_step%d_%d", step, attempt));
+	return name;
+}
+
+/* CREATE FUNCTION would insist on a superuser, as the language is untrusted. */
+static Oid
+create_function(const Pipeline *pipeline, Oid language, const char *body)
+{
+	const CompileRequest *request = pipeline->request;
+	Oid schema = request->view_name
+					 ? request->view_schema
+					 : RangeVarGetCreationNamespace(makeRangeVar("pg_temp", "script", -1));
+	Oid type = BYTEAOID;
+	oidvector *arguments = buildoidvector(&type, 1);
+	Datum argument_name = CStringGetTextDatum("batch");
+
+	if (schema_aclcheck(schema, GetUserId(), ACL_CREATE) != ACLCHECK_OK)
+		aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_SCHEMA, get_namespace_name(schema));
+
+	ObjectAddress function = ProcedureCreate(
+		unused_name(schema, request->view_name ? request->view_name : "script",
+					pipeline->step->number, arguments),
+		schema, false, true, BYTEAOID, GetUserId(), language, InvalidOid, body, NULL, NULL,
+		PROKIND_FUNCTION, false, false, true, PROVOLATILE_VOLATILE, PROPARALLEL_SAFE,
+		arguments, PointerGetDatum(NULL), PointerGetDatum(NULL),
+		PointerGetDatum(
+			construct_array(&argument_name, 1, TEXTOID, -1, false, TYPALIGN_INT)),
+		NIL, NO_TRANSFORMS, PointerGetDatum(NULL), InvalidOid, 100, 1);
+
+	/* Whatever the default privileges, the grants on the view decide who reads. */
+	CommandCounterIncrement();
+	if (function_aclcheck(function.objectId, ACL_ID_PUBLIC, ACL_EXECUTE) != ACLCHECK_OK)
+		command_run("GRANT EXECUTE ON FUNCTION %s TO PUBLIC",
+					format_procedure_qualified(function.objectId));
+	return function.objectId;
+}
+
+Oid
+step_function(Pipeline *pipeline, const char *settings, const char *code)
+{
+	char *first_line = psprintf("step = {%s}\n", settings);
+	char *body = function_body(pipeline, first_line, code);
+	bool has_this_code = false;
+
+	/* Code that a recipe already runs is not being supplied, whoever owns it by now. */
+	foreach_ptr(CellText, row, view_function_rows(pipeline->request->existing_view))
+	{
+		if (strcmp(row[1], body) == 0)
+			return atooid(row[0]);
+		has_this_code |= strncmp(row[1], first_line, strlen(first_line)) == 0;
+	}
+	if (!has_this_code)
+		check_may_supply_python();
+
+	Oid language = get_language_oid(PYTHON_LANGUAGE, true);
+
+	if (!OidIsValid(language))
+	{
+		step_unsupported(pipeline, "PL/Python is not installed in this database",
+						 "Have a superuser run CREATE EXTENSION " PYTHON_LANGUAGE ".");
+		return InvalidOid;
+	}
+
+	Oid function = create_function(pipeline, language, body);
+
+	pipeline->step_functions = lappend_oid(pipeline->step_functions, function);
+	return function;
+}
+
+void
+drop_unused_step_functions(const List *functions)
+{
+	foreach_oid(function, functions)
+	{
+		ObjectAddress address = {ProcedureRelationId, function, 0};
+
+		if (query_value(psprintf("SELECT oid FROM pg_proc p WHERE oid = %u AND NOT EXISTS ("
+								 "SELECT FROM pg_depend "
+								 "WHERE refclassid = p.tableoid AND refobjid = p.oid)",
+								 function)))
+			performDeletion(&address, DROP_RESTRICT, PERFORM_DELETION_INTERNAL);
+	}
+}
+
+PG_FUNCTION_INFO_V1(prepare_drop_step_functions);
+
+/*
+ * A dependency of the function on the view would be lost in a dump, so an event
+ * trigger does its job.  A read-only query runs on the snapshot of the DROP
+ * itself, in which the dropped rules still have their dependencies.
+ */
+Datum
+prepare_drop_step_functions(PG_FUNCTION_ARGS)
+{
+	MemoryContext caller = CurrentMemoryContext;
+	List *functions = NIL;
+
+	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
+		elog(ERROR, "not called as an event trigger");
+
+	SPI_connect();
+	SPI_execute(
+		psprintf(
+			"SELECT DISTINCT p.oid FROM (SELECT objid AS oid FROM "
+			"pg_event_trigger_dropped_objects() WHERE object_type = 'rule') r " FUNCTIONS_OF_RULES),
+		true, 0);
+	MemoryContextSwitchTo(caller);
+	for (uint64 i = 0; i < SPI_processed; i++)
+		functions = lappend_oid(functions, atooid(SPI_getvalue(SPI_tuptable->vals[i],
+															   SPI_tuptable->tupdesc, 1)));
+	SPI_finish();
+
+	drop_unused_step_functions(functions);
+	PG_RETURN_VOID();
+}
