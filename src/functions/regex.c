@@ -336,11 +336,10 @@ regex_find(Regex *regex, const char *text, int length, int start)
 bool
 regex_find_next(Regex *regex)
 {
-	Slice last = regex_group(regex, 0);
-	const char *next = slice_end(last);
+	const char *next = regex->subject.data + regex->offsets[1];
 
 	CHECK_FOR_INTERRUPTS();
-	if (last.length == 0)
+	if (regex->offsets[0] == regex->offsets[1])
 	{
 		if (next == slice_end(regex->subject))
 			return false;

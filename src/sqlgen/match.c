@@ -225,11 +225,11 @@ match_regex_call(Oid typid, const char *function, SqlExpr *cell, const char *pat
 {
 	bool ignores_accents = mode.normalization == NORMALIZATION_NORMALIZED;
 
+	pattern = regex_normalized(pattern, mode.normalization);
 	regex_compile(pattern, 0);
 	return sql_call(typid, function,
 					ignores_accents ? match_key(cell, mode.normalization) : cell_text(cell),
-					sql_string(regex_normalized(pattern, mode.normalization)),
-					sql_step_label(mode.step));
+					sql_string(pattern), sql_step_label(mode.step));
 }
 
 bool
