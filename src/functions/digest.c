@@ -32,3 +32,22 @@ digest_hex(pg_cryptohash_type type, Slice input)
 	pg_cryptohash_free(state);
 	return (Slice){hex, (int) hex_encode((char *) digest, lengths[type], hex)};
 }
+
+PG_FUNCTION_INFO_V1(prepare_sole_pepper);
+
+/*
+ * Without its pepper a digest is guessable, and would look no different.  This is not
+ * left to prepare.reject(), which is volatile and would keep parallel workers away.
+ */
+Datum
+prepare_sole_pepper(PG_FUNCTION_ARGS)
+{
+	if (PG_ARGISNULL(0) || PG_GETARG_INT64(0) != 1 || PG_ARGISNULL(1) ||
+		PG_GETARG_SLICE(1).length == 0)
+		ereport(ERROR,
+				(errcode(ERRCODE_DATA_EXCEPTION),
+				 errmsg("%s: the dataset does not hold exactly one pepper",
+						PG_ARGISNULL(2) ? "" : text_to_cstring(PG_GETARG_TEXT_PP(2))),
+				 errhint("Give it one row, in which the pepper is not empty.")));
+	PG_RETURN_DATUM(PG_GETARG_DATUM(1));
+}

@@ -46,6 +46,6 @@ dataset_query(Pipeline *pipeline, const char *dataset_param, const List *column_
 
 	return (DatasetQuery){
 		sql_verbatim(InvalidOid,
-					 psprintf("(%s) AS dataset", pipeline_select(&reader, values))),
+					 psprintf("(\n%s) AS dataset", pipeline_select(&reader, values))),
 		sql_verbatim(InvalidOid, order_by.data)};
 }

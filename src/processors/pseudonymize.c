@@ -35,22 +35,15 @@ refuse_literal_pepper(const Step *step)
 						errhint(PEPPER_REMEDY)));
 }
 
-/* Without its pepper a digest is guessable, and would look no different. */
 static SqlExpr *
 pepper_from_dataset(Pipeline *pipeline)
 {
-	const Step *step = pipeline->step;
 	DatasetQuery query =
 		dataset_query(pipeline, "pepperDataset", list_make1("pepperColumn"), false);
 
 	return sql_template(TEXTOID,
-						"(SELECT CASE WHEN count(*) = 1 AND min(c1) <> '' THEN min(c1) "
-						"ELSE prepare.reject($1, $2, $3)::text END FROM $4)",
-						sql_string(psprintf("%s: dataset does not hold exactly one pepper",
-											sql_step_label(step)->constant)),
-						sql_string(step_string(step, "pepperDataset")),
-						sql_string("Give it one row, in which the pepper is not empty."),
-						query.rows);
+						"(SELECT prepare.sole_pepper(count(*), min(c1), $1) FROM $2)",
+						sql_step_label(pipeline->step), query.rows);
 }
 
 /* NULL for none. */
