@@ -175,6 +175,9 @@ extern char *pipeline_measure(Pipeline *pipeline, const char *aggregate, SqlExpr
  */
 extern void pipeline_open_source(Pipeline *pipeline);
 
+/* If so, filters should avoid IS TRUE and COALESCE, which postgres_fdw does not send. */
+extern bool pipeline_source_is_foreign(const Pipeline *pipeline);
+
 /* The relation that a script's dataset name stands for.  The caller may read it. */
 extern Oid pipeline_dataset(Pipeline *pipeline, const char *name);
 

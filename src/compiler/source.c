@@ -158,6 +158,12 @@ report_foreign_rows(Pipeline *pipeline, Oid source)
 	pipeline->reports = lappend(pipeline->reports, report);
 }
 
+bool
+pipeline_source_is_foreign(const Pipeline *pipeline)
+{
+	return pipeline->reports && ((StepReport *) linitial(pipeline->reports))->number == 0;
+}
+
 void
 pipeline_open_source(Pipeline *pipeline)
 {
