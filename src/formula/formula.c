@@ -149,6 +149,12 @@ formula_value(Formula *formula)
 	return term_value(formula->pipeline, term);
 }
 
+bool
+formula_is_blank(const Formula *formula)
+{
+	return (formula->term->kinds & ~KINDS_BLANK) == 0;
+}
+
 SqlExpr *
 formula_error(Formula *formula, SqlExpr *output)
 {

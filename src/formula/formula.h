@@ -28,6 +28,9 @@ extern Formula *formula_compile(Pipeline *pipeline, const char *source, const ch
 /* The output's new value.  Where the result is null or an error, the cell stays. */
 extern SqlExpr *formula_value(Formula *formula);
 
+/* Does it give nothing but null, "" or errors, so that any type would hold it? */
+extern bool formula_is_blank(const Formula *formula);
+
 /* Why the formula fails on a row, or NULL.  "output" is the column's new value. */
 extern SqlExpr *formula_error(Formula *formula, SqlExpr *output);
 

@@ -204,14 +204,13 @@ translate_search(const Term *call)
 		wanted[strspn(wanted, "0123456789+-.eE")] == '\0')
 		return NULL;
 
-	StringInfoData pattern;
-
-	init_buffer(&pattern, 0);
-	appendStringInfoString(&pattern, term_calls(call, "startsWith") ? "" : "%");
-	for (const char *c = wanted; *c; c++)
-		appendStringInfo(&pattern, "%s%c", strchr("%_\\", *c) ? "\\" : "", *c);
-	appendStringInfoString(&pattern, term_calls(call, "endsWith") ? "" : "%");
-	return sql_compare(cell_text(text), "LIKE", sql_string(pattern.data));
+	if (term_calls(call, "contains"))
+		return match_any(text, list_make1(wanted), (MatchMode){MATCHING_SUBSTRING});
+	if (term_calls(call, "startsWith"))
+		return sql_call(BOOLOID, "starts_with", cell_text(text), sql_string(wanted));
+	return sql_compare(sql_call(TEXTOID, "right", cell_text(text),
+								sql_integer(slice_char_count(value_slice(needle->value)))),
+					   "=", sql_string(wanted));
 }
 
 static bool
