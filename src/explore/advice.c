@@ -130,7 +130,12 @@ has_one_notation(Adviser *adviser, Notation *notation)
 		add_doubt(adviser,
 				  psprintf("Decimal marks are mixed, as in %s and %s.",
 						   numbers->marks.only[0].example, numbers->marks.only[1].example));
-	return verdict != VERDICT_AMBIGUOUS && verdict != VERDICT_MIXED;
+	else if (!is_few(numbers->count - numbers->readable[*notation], numbers->count))
+		add_doubt(
+			adviser,
+			psprintf("No one notation reads all of the numbers. The best fails on %s.",
+					 numbers->first_unreadable[*notation]));
+	return adviser->doubt == NULL;
 }
 
 static bool
@@ -179,8 +184,13 @@ advise_numbers(Adviser *adviser, MeaningCode meaning)
 		add_step(
 			adviser, "NumericalFormatConverter",
 			psprintf("\"inFormat\": \"%s\", \"outFormat\": \"RAW\"", formats[notation]));
-	add_cast(adviser, narrowest_type(numbers->fits[notation]),
-			 notation == NOTATION_RAW && readable < tally->filled);
+	else if (readable < tally->filled)
+		add_step(adviser, "FilterOnBadType",
+				 "\"type\": \"DoubleMeaning\", \"action\": \"CLEAR_CELL\"");
+
+	/* Strictly, so that 4.5 beyond a sample of integers stops the recipe, and is not lost.
+	 */
+	add_cast(adviser, narrowest_type(numbers->fits[notation]), false);
 }
 
 /* The patterns of a column's dates, and what they read. */
@@ -272,10 +282,11 @@ static void
 note_misfits(Adviser *adviser, MeaningCode meaning)
 {
 	const Tally *tally = adviser->tally;
-	Cells misfits = {tally->filled - valid_cells(tally, meaning),
+	Cells misfits = {tally->filled -
+						 Max(tally->fitting[meaning], valid_cells(tally, meaning)),
 					 tally->first_misfit[meaning]};
 
-	if (misfits.example == NULL && tally->padded.count == 0)
+	if (misfits.example == NULL)
 		misfits.example = tally->placeholders.example;
 	if (misfits.count > 0 && misfits.example)
 		add_note(adviser, psprintf("Invalid: %s.", describe_cells(misfits)));

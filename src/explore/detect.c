@@ -29,10 +29,14 @@ enum
 	BRACKET = 1 << 10,
 	BRACE = 1 << 11,
 	OTHER = 1 << 12,
+	NOT_LOWER = 1 << 13, /* with LETTER, for any but a to z */
 };
 
 #define MARKUP (COLON | SLASH | AT_SIGN | EQUALS | BRACKET | BRACE)
-#define ONLY(kinds) (~(kinds))
+#define ONLY(kinds) (~((kinds) | NOT_LOWER))
+
+#define MIN_PROSE_WORDS 10
+#define MIN_PROSE_BYTES 40
 
 typedef struct Detector
 {
@@ -80,10 +84,12 @@ tells_of_prose(const char *text, int length)
 {
 	int words = 1;
 
-	for (int i = 1; i < length && words < 10; i++)
+	if (length < MIN_PROSE_BYTES)
+		return false;
+	for (int i = 1; i < length && words < MIN_PROSE_WORDS; i++)
 		words += text[i - 1] == ' ' && lower_ascii(text[i]) >= 'a' &&
 				 lower_ascii(text[i]) <= 'z';
-	return words == 10;
+	return words == MIN_PROSE_WORDS;
 }
 
 /* clang-format off */
@@ -102,7 +108,7 @@ static const Detector detectors[] = {
 	{MEANING_EMAIL, AT_SIGN | DOT},
 	{MEANING_USER_AGENT, LETTER | SLASH},
 	{MEANING_QUERY_STRING, EQUALS},
-	{MEANING_GEOPOINT, DIGIT, COMMA | LETTER | SPACE, .tells = is_no_number},
+	{MEANING_GEOPOINT, DIGIT, COMMA | LETTER, .tells = is_no_number},
 	{MEANING_GEOMETRY, 0, LETTER, .tells = is_no_number},
 	{MEANING_ARRAY, BRACKET},
 	{MEANING_OBJECT, BRACE},
@@ -111,7 +117,7 @@ static const Detector detectors[] = {
 	{MEANING_COUNTRY, LETTER, 0, MARKUP | DIGIT, "country|nationality", tells_of_code, true},
 	{MEANING_US_STATE, LETTER, 0, MARKUP | DIGIT, "state", tells_of_code, true},
 	{MEANING_CURRENCY_CODE, LETTER, 0, ONLY(LETTER), "currency", tells_of_code, true},
-	{MEANING_MONEY, DIGIT, LETTER | OTHER},
+	{MEANING_MONEY, DIGIT, NOT_LOWER | OTHER, MARKUP & ~SLASH},
 	{MEANING_MEASURE, DIGIT | LETTER, 0, MARKUP, .is_short = true},
 	{MEANING_TEMPERATURE, DIGIT | LETTER, 0, MARKUP, "temp|temperature", tells_of_temperature, true},
 	{MEANING_PROSE, .tells = tells_of_prose},
@@ -127,8 +133,10 @@ kind_of_character(unsigned char c)
 		return DIGIT;
 	if (c <= ' ')
 		return SPACE;
-	if (IS_HIGHBIT_SET(c) || (lower_ascii((char) c) >= 'a' && lower_ascii((char) c) <= 'z'))
+	if (c >= 'a' && c <= 'z')
 		return LETTER;
+	if (IS_HIGHBIT_SET(c) || (c >= 'A' && c <= 'Z'))
+		return LETTER | NOT_LOWER;
 	return strchr(marks, c) ? DOT << (strchr(marks, c) - marks) : OTHER;
 }
 
@@ -152,7 +160,7 @@ kinds_in_text(Slice text)
 static uint32
 detectors_for(int kinds)
 {
-	static uint32 known[OTHER << 1];
+	static uint32 known[NOT_LOWER << 1];
 
 	if (known[kinds] != 0)
 		return known[kinds];
@@ -196,7 +204,7 @@ name_has_word(const char *name, const char *words)
 
 	for (const char *c = name;; c++)
 	{
-		bool is_letter = kind_of_character(*c) == LETTER;
+		bool is_letter = kind_of_character(*c) & LETTER;
 
 		if (is_letter &&
 			!(c > word && *c != lower_ascii(*c) && c[-1] == lower_ascii(c[-1])))
@@ -222,7 +230,6 @@ is_plausible(const Tally *tally, const Detector *detector, bool is_hinted)
 	return fitting * 2 > cells;
 }
 
-/* A hint speaks against a plain number only: ISO dates in a column "date" stay so. */
 static bool
 beats(const Tally *tally, MeaningCode challenger, bool is_hinted, MeaningCode holder)
 {
@@ -232,9 +239,13 @@ beats(const Tally *tally, MeaningCode challenger, bool is_hinted, MeaningCode ho
 		return false;
 	if (!is_few(gain, tally->filled))
 		return true;
-	if (is_date_meaning(holder) || !is_few(-gain, tally->filled))
+
+	/* Standard dates also pass for unparsed ones, and stay standard in a column "date". */
+	if (is_date_meaning(holder))
 		return false;
-	return is_hinted ||
+	if (is_hinted)
+		return -gain * 10 <= tally->filled;
+	return is_few(-gain, tally->filled) &&
 		   !is_few(tally->valid[challenger] - tally->valid[holder], tally->filled);
 }
 

@@ -84,8 +84,7 @@ try_number_bins(Histogram *histogram, long double minimum, long double maximum, 
 	/* The division may have rounded to either side of an edge. */
 	if (round_edge(scale, first * factor, power) > minimum)
 		first--;
-	else if (first < PG_INT64_MAX &&
-			 round_edge(scale, (first + 1) * factor, power) <= minimum)
+	else if (round_edge(scale, (first + 1) * factor, power) <= minimum)
 		first++;
 
 	histogram->edges[0] = round_edge(scale, first * factor, power);
@@ -130,7 +129,7 @@ try_date_bins(Histogram *histogram, Timestamp minimum, Timestamp maximum, int co
 				   [DATE_UNIT_SECOND] = parts.second};
 
 	if (!date_truncate(edge, unit, &edge) ||
-		!date_add(edge, -(units[unit] % count), unit, &edge))
+		!date_add(edge, -((units[unit] % count + count) % count), unit, &edge))
 		return false;
 
 	histogram->edges[0] = edge.time;

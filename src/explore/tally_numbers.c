@@ -21,6 +21,12 @@ has_mark(Slice text)
 	return memchr(text.data, '.', text.length) || memchr(text.data, ',', text.length);
 }
 
+static bool
+may_be_number(Slice text)
+{
+	return (unsigned char) text.data[0] <= '9';
+}
+
 /* 12%, (12), 12- or a typographic minus: no step reads these as they stand. */
 static bool
 is_decorated_number(Slice text)
@@ -66,23 +72,23 @@ decimal_fits(Slice text, const Decimal *number)
 
 /* The notations that read the text, and for each the types that hold what it reads. */
 static int
-read_in_every_notation(Slice text, int *fits, bool *is_number)
+read_in_every_notation(Slice text, bool marked, int *fits)
 {
 	Decimal number;
 	int notations = 0;
-
-	*is_number = parse_decimal(text.data, text.length, NOTATION_GUESS, &number);
-	if (!*is_number)
-		return 0;
 
 	if (parse_double(text.data, text.length, &(double){0}))
 	{
 		int plain_fits = text_fits(text.data, text.length);
 
-		notations = has_mark(text) ? WITH_POINT : WITH_POINT | WITH_COMMA;
+		notations = marked ? WITH_POINT : WITH_POINT | WITH_COMMA;
 		for (int i = 0; i < NOTATION_COUNT; i++)
 			fits[i] = plain_fits;
 	}
+	else if (!may_be_number(text) ||
+			 !parse_decimal(text.data, text.length, NOTATION_GUESS, &number))
+		return 0;
+
 	for (Notation i = NOTATION_EN; i < NOTATION_COUNT; i++)
 	{
 		if (!(notations & NOTATION_BIT(i)) &&
@@ -92,7 +98,7 @@ read_in_every_notation(Slice text, int *fits, bool *is_number)
 			fits[i] = decimal_fits(text, &number);
 		}
 	}
-	return notations;
+	return notations | NOTATION_BIT(NOTATION_GUESS);
 }
 
 MeaningSet
@@ -100,9 +106,9 @@ tally_number(Tally *tally, Slice text)
 {
 	NumberTally *numbers = &tally->numbers;
 	int fits[NOTATION_COUNT];
-	bool is_number;
+	bool marked = has_mark(text);
 	bool is_code = false;
-	int notations = read_in_every_notation(text, fits, &is_number);
+	int notations = read_in_every_notation(text, marked, fits);
 
 	for (int i = 0; i < NOTATION_COUNT; i++)
 	{
@@ -115,7 +121,7 @@ tally_number(Tally *tally, Slice text)
 		else if (numbers->first_unreadable[i] == NULL)
 			numbers->first_unreadable[i] = quote_cell(tally, text);
 	}
-	if (!is_number)
+	if (notations == 0)
 	{
 		if (is_decorated_number(text))
 			cells_add(tally, &numbers->decorated, text);
@@ -125,7 +131,7 @@ tally_number(Tally *tally, Slice text)
 	numbers->count++;
 	if (is_code)
 		cells_add(tally, &numbers->codes, text);
-	if (has_mark(text))
+	if (marked)
 		evidence_add(tally, &numbers->marks, notations & WITH_POINT, notations & WITH_COMMA,
 					 text);
 	return (notations & WITH_POINT ? MEANING_BIT(MEANING_DECIMAL) : 0) |

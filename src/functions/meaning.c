@@ -131,7 +131,11 @@ accepts_geopoint(const char *text, int length)
 static bool
 accepts_money(const char *text, int length)
 {
-	return parse_currency_amount(text, length, NULL);
+	CurrencyAmount amount;
+	Decimal number;
+
+	return parse_currency_amount(text, length, &amount) &&
+		   parse_decimal(amount.digits, amount.length, NOTATION_GUESS, &number);
 }
 
 /* clang-format off */

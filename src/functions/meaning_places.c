@@ -18,6 +18,8 @@
 #include "functions/slice_map.h"
 
 #define MAX_NAME_BYTES 64
+#define FIRST_GREEK_LETTER 0x0370
+#define CURLY_APOSTROPHE 0x2019
 
 /* ISO 3166's own names, other common ones, and those that ICU has changed lately. */
 static const char other_countries[] =
@@ -53,6 +55,20 @@ static const char us_states[] =
 	"DC|District of Columbia|Washington DC|AS|American Samoa|GU|Guam|"
 	"MP|Northern Mariana Islands|PR|Puerto Rico|VI|US Virgin Islands";
 
+/* Spares other scripts the cost of folding. */
+static bool
+is_latin(Slice name)
+{
+	for (const char *c = name.data; c < slice_end(name);)
+	{
+		pg_wchar code = next_code_point(&c);
+
+		if (code >= FIRST_GREEK_LETTER && code != CURLY_APOSTROPHE)
+			return false;
+	}
+	return true;
+}
+
 /*
  * Writes the letters of a name to a buffer of MAX_NAME_BYTES, less the words that come
  * and go between its spellings.  NO_SLICE for what cannot be a name.
@@ -66,8 +82,12 @@ name_letters(Slice name, char *buffer)
 	if (name.length > MAX_NAME_BYTES || name.data[0] == ' ' || slice_end(name)[-1] == ' ')
 		return NO_SLICE;
 	if (!slice_is_ascii(name))
+	{
+		if (!is_latin(name))
+			return NO_SLICE;
 		name =
 			slice_replace(letters_fold(name), slice_of_cstring("’"), slice_of_cstring("'"));
+	}
 
 	for (int i = 0; i <= name.length; i++)
 	{

@@ -9,7 +9,6 @@
 #include "postgres.h"
 
 #include "utils/builtins.h"
-#include "utils/json.h"
 
 #include "compiler/processor.h"
 #include "functions/meaning.h"
@@ -20,7 +19,7 @@
 #include "sqlgen/match.h"
 #include "util/suggest.h"
 
-/* With more keys, a binary search in jsonb beats a CASE. */
+/* With more keys, a hash table beats a CASE. */
 #define MAX_CASE_KEYS 6
 
 typedef struct Validity
@@ -255,21 +254,6 @@ translate_by_case(SqlExpr *key, const List *pairs)
 	return branches ? sql_case(TEXTOID, branches, NULL) : sql_null(TEXTOID);
 }
 
-static SqlExpr *
-translate_by_search(SqlExpr *key, const List *pairs)
-{
-	StringInfoData object;
-
-	initStringInfo(&object);
-	for (int i = 0; i < list_length(pairs); i++)
-	{
-		appendStringInfoString(&object, i == 0 ? "{" : i % 2 ? ": " : ", ");
-		escape_json(&object, list_nth(pairs, i));
-	}
-	appendStringInfoChar(&object, '}');
-	return sql_operator(TEXTOID, sql_literal(object.data, JSONBOID), "->>", key);
-}
-
 static void
 compile_translate(Pipeline *pipeline, const Step *step)
 {
@@ -297,7 +281,7 @@ compile_translate(Pipeline *pipeline, const Step *step)
 		column_output(pipeline, column, step_scope_output(pipeline, "outCol"),
 					  list_length(pairs) <= 2 * MAX_CASE_KEYS
 						  ? translate_by_case(key, pairs)
-						  : translate_by_search(key, pairs));
+						  : sql_call(TEXTOID, "prepare.look_up", key, sql_strings(pairs)));
 	}
 }
 
