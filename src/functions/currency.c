@@ -9,8 +9,9 @@
 
 #include "utils/builtins.h"
 
-#include "compat.h"
 #include "functions/currency.h"
+#include "functions/number.h"
+#include "functions/slice.h"
 
 /* clang-format off */
 static const struct
@@ -143,10 +144,57 @@ parse_currency_amount(const char *text, int length, CurrencyAmount *result)
 	if (after.start < after.end && !find_code(after, amount.code))
 		return false;
 
-	for (int i = 0; i < amount.length; i++)
-		if (isalpha((unsigned char) amount.digits[i]))
-			return false;
+	if (amount.code[0] == '\0' ||
+		!parse_double_in(amount.digits, amount.length, NOTATION_GUESS, &amount.value))
+		return false;
+	if (amount.is_negative && amount.value != 0)
+		amount.value = -amount.value;
 	if (result)
 		*result = amount;
-	return amount.code[0] != '\0';
+	return true;
+}
+
+static bool
+parse_argument(FunctionCallInfo fcinfo, CurrencyAmount *amount)
+{
+	Slice cell = PG_GETARG_SLICE(0);
+
+	return parse_currency_amount(cell.data, cell.length, amount);
+}
+
+PG_FUNCTION_INFO_V1(prepare_currency_code);
+
+Datum
+prepare_currency_code(PG_FUNCTION_ARGS)
+{
+	CurrencyAmount amount;
+
+	if (!parse_argument(fcinfo, &amount))
+		PG_RETURN_NULL();
+	PG_RETURN_TEXT_P(cstring_to_text(amount.code));
+}
+
+PG_FUNCTION_INFO_V1(prepare_currency_amount);
+
+Datum
+prepare_currency_amount(PG_FUNCTION_ARGS)
+{
+	CurrencyAmount amount;
+
+	if (!parse_argument(fcinfo, &amount))
+		PG_RETURN_NULL();
+	PG_RETURN_FLOAT8(amount.value);
+}
+
+PG_FUNCTION_INFO_V1(prepare_currency_digits);
+
+Datum
+prepare_currency_digits(PG_FUNCTION_ARGS)
+{
+	CurrencyAmount amount;
+
+	if (!parse_argument(fcinfo, &amount))
+		PG_RETURN_NULL();
+	PG_RETURN_TEXT_P(cstring_to_text(
+		psprintf("%s%.*s", amount.is_negative ? "-" : "", amount.length, amount.digits)));
 }

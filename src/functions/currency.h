@@ -16,6 +16,7 @@ typedef struct CurrencyAmount
 	const char *digits; /* the amount as written, without its sign */
 	int length;
 	bool is_negative;
+	double value;
 } CurrencyAmount;
 
 /* A present or former code of ISO 4217, in capitals. */

@@ -6,6 +6,8 @@
 #ifndef PREPARE_GEODESIC_H
 #define PREPARE_GEODESIC_H
 
+#include <math.h>
+
 #define EQUATORIAL_RADIUS 6378137.0 /* metres */
 #define FLATTENING (1 / 298.257223563)
 #define METRES_PER_KILOMETRE 1000.0

@@ -1,6 +1,6 @@
 /*-------------------------------------------------------------------------
  * geometry.c
- *	  Reads geometries from WKT, GeoJSON and hexadecimal WKB, and writes WKB.
+ *	  Reads geometries from WKT, GeoJSON and hexadecimal WKB.
  *
  * Each reader only builds shapes; is_well_formed() then judges them all alike.
  *-------------------------------------------------------------------------
@@ -9,13 +9,11 @@
 
 #include <math.h>
 
-#include "fmgr.h"
-#include "lib/stringinfo.h"
-#include "libpq/pqformat.h"
 #include "miscadmin.h"
 #include "parser/scansup.h"
 
 #include "functions/geometry.h"
+#include "functions/json_tree.h"
 #include "functions/number.h"
 
 #define MAX_NESTING 32
@@ -26,8 +24,6 @@
 #define EWKB_Z 0x80000000
 #define EWKB_M 0x40000000
 #define EWKB_SRID 0x20000000
-#define ISO_WKB_Z 1000
-#define ISO_WKB_M 2000
 
 static const char *const type_names[] = {
 	[GEOMETRY_POINT] = "Point",
@@ -54,12 +50,6 @@ new_shape(GeometryType type)
 
 	shape->type = type;
 	return shape;
-}
-
-static bool
-has_vertices(GeometryType type)
-{
-	return type == GEOMETRY_POINT || type == GEOMETRY_LINE;
 }
 
 /* What a polygon or a multi-geometry consists of. */
@@ -348,10 +338,74 @@ read_wkb(Reader *reader, int depth)
 	return read_wkb_body(reader, type, depth);
 }
 
+/*
+ * GeoJSON
+ */
+
 static bool
-has_comma(const char *text, int length)
+read_json_vertex(Geometry *geometry, Shape *shape, const JsonNode *position)
 {
-	return memchr(text, ',', length) != NULL;
+	Vertex vertex;
+
+	if (!json_tree_is(position, JSON_KIND_ARRAY) || list_length(position->items) > 4)
+		return false;
+	foreach_ptr(JsonNode, number, position->items)
+	{
+		if (number->kind != JSON_KIND_NUMBER ||
+			!parse_double(number->text, number->length,
+						  &vertex.ordinates[foreach_current_index(number)]))
+			return false;
+	}
+	return add_vertex(geometry, shape, &vertex, list_length(position->items));
+}
+
+static Shape *read_json(Geometry *geometry, const JsonNode *object, int depth);
+
+static Shape *
+read_json_body(Geometry *geometry, GeometryType type, const JsonNode *array, int depth)
+{
+	Shape *shape = new_shape(type);
+
+	if (!json_tree_is(array, JSON_KIND_ARRAY))
+		return NULL;
+	if (type == GEOMETRY_POINT && array->items)
+		return read_json_vertex(geometry, shape, array) ? shape : NULL;
+
+	foreach_ptr(JsonNode, item, array->items)
+	{
+		bool is_valid;
+
+		if (type == GEOMETRY_LINE)
+			is_valid = read_json_vertex(geometry, shape, item);
+		else if (type == GEOMETRY_COLLECTION)
+			is_valid = add_part(shape, read_json(geometry, item, depth + 1));
+		else
+			is_valid =
+				add_part(shape, read_json_body(geometry, part_type(type), item, depth));
+		if (!is_valid)
+			return NULL;
+	}
+	return shape;
+}
+
+static Shape *
+read_json(Geometry *geometry, const JsonNode *object, int depth)
+{
+	const JsonNode *name = json_tree_member(object, "type");
+
+	if (depth >= MAX_NESTING || !json_tree_is(name, JSON_KIND_STRING))
+		return NULL;
+	if (strcmp(name->text, "Feature") == 0)
+		return read_json(geometry, json_tree_member(object, "geometry"), depth + 1);
+
+	for (GeometryType type = GEOMETRY_POINT; type <= GEOMETRY_COLLECTION; type++)
+	{
+		const char *member = type == GEOMETRY_COLLECTION ? "geometries" : "coordinates";
+
+		if (strcmp(name->text, type_names[type]) == 0)
+			return read_json_body(geometry, type, json_tree_member(object, member), depth);
+	}
+	return NULL;
 }
 
 static bool
@@ -364,9 +418,14 @@ parse_notations(const char *text, int length, bool allow_pair, Geometry *result)
 	if (reader.next == reader.end)
 		return false;
 
-	if (isalpha((unsigned char) *reader.next))
+	if (*reader.next == '{')
+	{
+		result->shape = read_json(result, json_tree_parse(text, length), 0);
+		reader.next = reader.end;
+	}
+	else if (isalpha((unsigned char) *reader.next))
 		result->shape = read_extended_wkt(&reader);
-	else if (!has_comma(text, length))
+	else if (memchr(text, ',', length) == NULL)
 		result->shape = read_wkb(&reader, 0);
 	else if (allow_pair)
 		result->shape = read_latitude_longitude(&reader);
@@ -406,53 +465,4 @@ parse_geopoint(const char *text, int length, GeoPoint *result)
 	if (result)
 		*result = point;
 	return is_on_earth(point);
-}
-
-static void
-write_wkb_vertices(StringInfo out, const Geometry *geometry, const Shape *shape)
-{
-	if (shape->type == GEOMETRY_LINE)
-		pq_sendint32(out, shape->count);
-	for (int i = 0; i < Max(shape->count, shape->type == GEOMETRY_POINT); i++)
-		for (int axis = 0; axis < geometry->dimensions; axis++)
-			pq_sendfloat8(out, shape->count ? shape->vertices[i].ordinates[axis] : NAN);
-}
-
-static void
-write_wkb(StringInfo out, const Geometry *geometry, const Shape *shape)
-{
-	bool has_z = geometry->dimensions - geometry->has_m > 2;
-
-	pq_sendbyte(out, 0); /* big-endian */
-	pq_sendint32(out, shape->type + has_z * ISO_WKB_Z + geometry->has_m * ISO_WKB_M);
-	if (has_vertices(shape->type))
-	{
-		write_wkb_vertices(out, geometry, shape);
-		return;
-	}
-
-	pq_sendint32(out, list_length(shape->parts));
-	foreach_ptr(Shape, part, shape->parts)
-	{
-		if (shape->type == GEOMETRY_POLYGON)
-			write_wkb_vertices(out, geometry, part);
-		else
-			write_wkb(out, geometry, part);
-	}
-}
-
-PG_FUNCTION_INFO_V1(prepare_to_wkb);
-
-Datum
-prepare_to_wkb(PG_FUNCTION_ARGS)
-{
-	text *cell = PG_GETARG_TEXT_PP(0);
-	Geometry geometry;
-	StringInfoData wkb;
-
-	if (!parse_geometry(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell), &geometry))
-		PG_RETURN_NULL();
-	pq_begintypsend(&wkb);
-	write_wkb(&wkb, &geometry, geometry.shape);
-	PG_RETURN_BYTEA_P(pq_endtypsend(&wkb));
 }

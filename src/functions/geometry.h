@@ -24,6 +24,16 @@ typedef enum GeometryType
 	GEOMETRY_COLLECTION,
 } GeometryType;
 
+/* What WKB adds to the type for further dimensions */
+#define ISO_WKB_Z 1000
+#define ISO_WKB_M 2000
+
+static inline bool
+has_vertices(GeometryType type)
+{
+	return type == GEOMETRY_POINT || type == GEOMETRY_LINE;
+}
+
 typedef struct Vertex
 {
 	double ordinates[4]; /* x, y, then z and m as far as there are any */

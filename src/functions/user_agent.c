@@ -168,24 +168,30 @@ find_client(UserAgent *agent, const char *header, const Rule *rules, const char 
 static bool
 find_unlisted_bot(UserAgent *agent, const char *header)
 {
+	const char *start = NULL;
+	const char *end = NULL;
+
+	/* The first is the product; a later one is often in the address of its home page. */
 	for (const char *const *ending = bot_endings; *ending; ending++)
 	{
-		const char *start = strstr(header, *ending);
+		const char *found = strstr(header, *ending);
 
-		if (start == NULL)
-			continue;
-
-		const char *end = start + strcspn(*ending, "/;)- ");
-
-		while (start > header && !IS_HIGHBIT_SET(start[-1]) &&
-			   isalnum((unsigned char) start[-1]))
-			start--;
-		agent->type = "bot";
-		agent->brand = pnstrdup(start, end - start);
-		agent->version = version_after(start, agent->brand);
-		return true;
+		if (found && (start == NULL || found < start))
+		{
+			start = found;
+			end = found + strcspn(*ending, "/;)- ");
+		}
 	}
-	return false;
+	if (start == NULL)
+		return false;
+
+	while (start > header && !IS_HIGHBIT_SET(start[-1]) &&
+		   isalnum((unsigned char) start[-1]))
+		start--;
+	agent->type = "bot";
+	agent->brand = pnstrdup(start, end - start);
+	agent->version = version_after(start, agent->brand);
+	return true;
 }
 
 static void

@@ -7,19 +7,15 @@
 
 #include <arpa/inet.h>
 
-#include "utils/builtins.h"
+#include "miscadmin.h"
 
+#include "functions/escape.h"
 #include "functions/number.h"
+#include "functions/slice_list.h"
 #include "functions/web.h"
 
 #define MAX_PORT 65535
 #define IPV4_IN_IPV6_OFFSET 12
-
-static inline WebPart
-part_between(const char *start, const char *end)
-{
-	return (WebPart){start, end - start};
-}
 
 /* The first such byte, or "end". */
 static inline const char *
@@ -96,7 +92,7 @@ parse_authority(const char *start, const char *end, Url *url)
 		 !parse_integer(host_end + 1, end - host_end - 1, &port) || port > MAX_PORT))
 		return false;
 
-	url->host = part_between(host, host_end);
+	url->host = slice_between(host, host_end);
 	url->port = port;
 	return !has_byte_up_to(start, host, ' ');
 }
@@ -124,12 +120,12 @@ parse_url(const char *text, int length, Url *result)
 	if (!parse_authority(authority, path, &url) || has_byte_up_to(path, end, ' ' - 1))
 		return false;
 
-	url.scheme = part_between(text, c);
-	url.path = part_between(path, query);
+	url.scheme = slice_between(text, c);
+	url.path = slice_between(path, query);
 	if (query < anchor)
-		url.query = part_between(query + 1, anchor);
+		url.query = slice_between(query + 1, anchor);
 	if (anchor < end)
-		url.anchor = part_between(anchor + 1, end);
+		url.anchor = slice_between(anchor + 1, end);
 	if (result)
 		*result = url;
 	return true;
@@ -150,7 +146,7 @@ parse_email(const char *text, int length, Email *result)
 		return false;
 
 	if (result)
-		*result = (Email){part_between(text, at), part_between(at + 1, end)};
+		*result = (Email){slice_between(text, at), slice_between(at + 1, end)};
 	return true;
 }
 
@@ -203,14 +199,6 @@ parse_ip_address(const char *text, int length, inet *result)
 	return true;
 }
 
-static Datum
-return_part(FunctionCallInfo fcinfo, WebPart part)
-{
-	if (part.length == 0)
-		PG_RETURN_NULL();
-	PG_RETURN_TEXT_P(cstring_to_text_with_len(part.start, part.length));
-}
-
 #define PARSE_ARGUMENT(parser, result)                                                     \
 	do                                                                                     \
 	{                                                                                      \
@@ -227,7 +215,7 @@ return_part(FunctionCallInfo fcinfo, WebPart part)
 		type parsed;                                                                       \
                                                                                            \
 		PARSE_ARGUMENT(parser, &parsed);                                                   \
-		return return_part(fcinfo, parsed.member);                                         \
+		return slice_result(fcinfo, parsed.member);                                        \
 	}                                                                                      \
 	extern int no_such_variable
 
@@ -259,4 +247,40 @@ prepare_to_inet(PG_FUNCTION_ARGS)
 
 	PARSE_ARGUMENT(parse_ip_address, address);
 	PG_RETURN_INET_P(address);
+}
+
+/* A part with a broken escape stays as written, rather than be lost. */
+static Slice *
+decoded_part(const char *start, const char *end)
+{
+	Slice written = slice_between(start, end);
+	Slice decoded = url_decode(written);
+
+	return slice_box(decoded.data ? decoded : written);
+}
+
+PG_FUNCTION_INFO_V1(prepare_query_pairs);
+
+Datum
+prepare_query_pairs(PG_FUNCTION_ARGS)
+{
+	Slice cell = PG_GETARG_SLICE(0);
+	const char *end = slice_end(cell);
+	const char *pair = cell.data + (cell.length > 0 && cell.data[0] == '?');
+	List *parts = NIL;
+
+	while (pair < end)
+	{
+		const char *pair_end = find_byte(pair, end, '&');
+		const char *equals = find_byte(pair, pair_end, '=');
+
+		CHECK_FOR_INTERRUPTS();
+		if (equals > pair && equals < pair_end)
+		{
+			parts = lappend(parts, decoded_part(pair, equals));
+			parts = lappend(parts, decoded_part(equals + 1, pair_end));
+		}
+		pair = pair_end + 1;
+	}
+	return slices_to_array(parts);
 }

@@ -11,29 +11,23 @@
 
 #include "utils/inet.h"
 
-#include "compat.h"
+#include "functions/slice.h"
 
-/* A stretch of the input; an absent part has length 0. */
-typedef struct WebPart
-{
-	const char *start;
-	int length;
-} WebPart;
-
+/* The parts point into the input; an absent one has length 0. */
 typedef struct Url
 {
-	WebPart scheme;
-	WebPart host;
+	Slice scheme;
+	Slice host;
 	int port; /* -1 for none */
-	WebPart path;
-	WebPart query;
-	WebPart anchor;
+	Slice path;
+	Slice query;
+	Slice anchor;
 } Url;
 
 typedef struct Email
 {
-	WebPart local_part;
-	WebPart domain;
+	Slice local_part;
+	Slice domain;
 } Email;
 
 /* scheme://[user@]host[:port][/path][?query][#anchor] */

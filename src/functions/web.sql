@@ -34,3 +34,7 @@ CREATE FUNCTION prepare.to_inet(cell text) RETURNS inet
 AS 'MODULE_PATHNAME', 'prepare_to_inet' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 2;
 COMMENT ON FUNCTION prepare.to_inet IS 'an IP address, or NULL';
 
+CREATE FUNCTION prepare.query_pairs(query text) RETURNS text[]
+AS 'MODULE_PATHNAME', 'prepare_query_pairs' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION prepare.query_pairs IS 'the decoded keys and values of a query string, as {key, value, ...}';
+

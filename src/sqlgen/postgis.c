@@ -46,12 +46,16 @@ postgis_type(void)
 						   ObjectIdGetDatum(postgis_schema()));
 }
 
+const char *
+postgis_name(const char *object)
+{
+	return quote_qualified_identifier(get_namespace_name(postgis_schema()), object);
+}
+
 SqlExpr *
 postgis_call_list(Oid typid, const char *function, const List *args)
 {
-	return sql_call_list(
-		typid, quote_qualified_identifier(get_namespace_name(postgis_schema()), function),
-		args);
+	return sql_call_list(typid, postgis_name(function), args);
 }
 
 SqlExpr *

@@ -23,7 +23,9 @@ extern bool postgis_is_installed(void);
 /* The OID of "geometry". */
 extern Oid postgis_type(void);
 
-/* Calls a function of PostGIS, named in lower case, in whichever schema it is. */
+/* The qualified name of one of its objects, given in lower case. */
+extern const char *postgis_name(const char *object);
+
 #define postgis_call(typid, function, ...)                                                 \
 	postgis_call_list(typid, function, SQL_LIST(__VA_ARGS__))
 extern SqlExpr *postgis_call_list(Oid typid, const char *function, const List *args);

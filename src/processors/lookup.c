@@ -1,0 +1,314 @@
+/*-------------------------------------------------------------------------
+ * lookup.c
+ *	  Joins that bring columns over from another dataset, and never add or drop a row.
+ *
+ * Each is a left join on equality, to a subquery that keeps one row per key.  The
+ * approximate joins first replace the key on our side by the closest on the other,
+ * through an index that the query builds for itself (functions/lookup_index.h).
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "lib/stringinfo.h"
+
+#include "compiler/processor.h"
+#include "functions/lookup_index.h"
+#include "processors/geo.h"
+#include "processors/text_words.h"
+#include "util/suggest.h"
+
+#define DISTANCE_COLUMN "join_distance"
+
+typedef struct Lookup
+{
+	Pipeline *pipeline;
+	Pipeline *other;   /* reads the other dataset */
+	List *copied;	   /* its columns */
+	const char *rows;  /* a SELECT of the key as c1, the copied columns, and the order */
+	const char *order; /* of those rows, for ORDER BY */
+} Lookup;
+
+static Column *
+other_column(const Lookup *lookup, const char *name)
+{
+	return relation_column(lookup->other->request->source, lookup->other->columns, name);
+}
+
+static SqlExpr *
+other_value(const Lookup *lookup, const char *param)
+{
+	return other_column(lookup, step_string(lookup->pipeline->step, param))->value;
+}
+
+static Pipeline *
+open_dataset(Pipeline *pipeline, const char *name)
+{
+	CompileRequest *request = palloc0_object(CompileRequest);
+	Pipeline *other = palloc0_object(Pipeline);
+
+	request->source = pipeline_dataset(pipeline, name);
+	other->request = request;
+	other->options = palloc0_object(Options);
+	pipeline_open_source(other);
+	return other;
+}
+
+static Lookup
+lookup_open(Pipeline *pipeline)
+{
+	const Step *step = pipeline->step;
+	Lookup lookup = {pipeline, open_dataset(pipeline, step_string(step, "rightInput"))};
+
+	foreach_ptr(const char, name, step_strings(step, "copyColumns"))
+		lookup.copied = list_append_unique_ptr(lookup.copied, other_column(&lookup, name));
+	return lookup;
+}
+
+static SqlExpr *
+collated(SqlExpr *text, const char *collation)
+{
+	return sql_template(TEXTOID, psprintf("$1 COLLATE \"%s\"", collation), text);
+}
+
+/* Where the rows have no order, what they would bring over settles which is the last. */
+static List *
+other_order(const Lookup *lookup, SqlExpr *key)
+{
+	if (lookup->other->row_order)
+		return lookup->other->row_order;
+
+	List *order = NIL;
+
+	foreach_ptr(Column, column, lookup->copied)
+		order = lappend(order, collated(cell_text(column->value), "C"));
+	return lappend(order, collated(cell_text(key), "C"));
+}
+
+/* Keeps the last row for each key. */
+static void
+lookup_set_key(Lookup *lookup, SqlExpr *key)
+{
+	/* Bytes sort several times faster than a locale does, and are equal just as often. */
+	List *values = list_make1(key->typid == TEXTOID ? collated(key, "C") : key);
+	List *ascending = NIL;
+	List *descending = NIL;
+
+	foreach_ptr(Column, column, lookup->copied)
+		values = lappend(values, column->value);
+	foreach_ptr(SqlExpr, value, other_order(lookup, key))
+	{
+		values = lappend(values, value);
+		ascending = lappend(ascending, psprintf("c%d", list_length(values)));
+		descending = lappend(descending, psprintf("c%d DESC", list_length(values)));
+	}
+
+	/* Keys that ascend would tempt the planner to sort our rows too, for a merge join. */
+	lookup->order = join_names(ascending);
+	lookup->rows =
+		psprintf("SELECT DISTINCT ON (c1) * FROM (\n%s) AS dataset ORDER BY c1 DESC, %s",
+				 pipeline_select(lookup->other, values), join_names(descending));
+}
+
+/* Built once per query, as the subquery refers to nothing outside. */
+static SqlExpr *
+lookup_index(const Lookup *lookup, const char *builder)
+{
+	SqlExpr *keys = sql_verbatim(
+		TEXTARRAYOID, psprintf("ARRAY(SELECT c1 FROM (%s) AS lookup ORDER BY %s)",
+							   lookup->rows, lookup->order));
+
+	return sql_template(InvalidOid, "(SELECT $1)", sql_call(InvalidOid, builder, keys));
+}
+
+/* Joins, and adds the copied columns.  Returns the key of the row that was found. */
+static SqlExpr *
+lookup_join(const Lookup *lookup, SqlExpr *key)
+{
+	Pipeline *pipeline = lookup->pipeline;
+	const char *prefix = step_string(pipeline->step, "copyPrefix");
+	SqlJoin *join = sql_join(pipeline->query, "LEFT JOIN",
+							 sql_verbatim(RECORDOID, psprintf("(%s)", lookup->rows)), NULL);
+	SqlExpr *found = sql_join_column(join, "c1", key->typid, -1, InvalidOid);
+	List *values = NIL;
+
+	foreach_ptr(Column, column, lookup->copied)
+	{
+		const SqlExpr *value = column->value;
+
+		values =
+			lappend(values, sql_join_column(join, psprintf("c%d", list_length(values) + 2),
+											value->typid, value->typmod, value->collation));
+	}
+	join->on = sql_compare(key, "=", found);
+	pipeline_join(pipeline, join);
+
+	foreach_ptr(Column, column, lookup->copied)
+		column_write(pipeline, psprintf("%s%s", prefix, column->name),
+					 list_nth(values, foreach_current_index(column)), NULL);
+	return found;
+}
+
+/* The cell's text, or NULL if it is empty, in a collation that gives way to any other. */
+static SqlExpr *
+text_key(SqlExpr *cell)
+{
+	SqlExpr *key = cell_class(cell) == CELL_TEXT ? cell_or_null(cell) : cell_text(cell);
+
+	if (OidIsValid(key->collation))
+	{
+		key = collated(key, "default");
+		key->collation = InvalidOid;
+	}
+	return key;
+}
+
+/* Is equality of the two values the same as equality of their texts? */
+static bool
+compares_as_text(const SqlExpr *a, const SqlExpr *b)
+{
+	CellClass class = cell_class(a);
+
+	return class == cell_class(b) && (class == CELL_INTEGER || class == CELL_DATE ||
+									  (a->typid == UUIDOID && b->typid == UUIDOID));
+}
+
+static void
+join_exactly(Lookup *lookup, SqlExpr *ours, SqlExpr *theirs)
+{
+	bool keeps_types = compares_as_text(ours, theirs);
+
+	lookup_set_key(lookup, keeps_types ? theirs : text_key(theirs));
+	lookup_join(lookup, keeps_types ? ours : text_key(ours));
+}
+
+static bool
+simplifies(const Step *step)
+{
+	return step_boolean(step, "normalize") || step_boolean(step, "clearStopWords") ||
+		   step_boolean(step, "stem") || step_boolean(step, "sortAlphabetically");
+}
+
+static void
+join_fuzzily(Lookup *lookup, SqlExpr *ours, SqlExpr *theirs)
+{
+	Pipeline *pipeline = lookup->pipeline;
+	int distance =
+		step_integer_between(pipeline->step, "maxLevenshtein", 0, MAX_SPELLING_DISTANCE);
+
+	if (simplifies(pipeline->step))
+	{
+		if (!step_can_simplify(pipeline))
+			return;
+		ours = step_simplified(pipeline, ours);
+		theirs = step_simplified(pipeline, theirs);
+	}
+	lookup_set_key(lookup, text_key(theirs));
+	lookup_join(lookup, sql_call(TEXTOID, "prepare.closest_spelling",
+								 lookup_index(lookup, "prepare.index_spellings"),
+								 text_key(ours), sql_integer(distance)));
+}
+
+static void
+compile_equi_join(Pipeline *pipeline, const Step *step)
+{
+	SqlExpr *ours = step_column(pipeline, "leftCol")->value;
+	Lookup lookup = lookup_open(pipeline);
+	SqlExpr *theirs = other_value(&lookup, "rightCol");
+
+	if (step_boolean(step, "fuzzy"))
+		join_fuzzily(&lookup, ours, theirs);
+	else
+		join_exactly(&lookup, ours, theirs);
+}
+
+static void
+compile_nearest_join(Pipeline *pipeline, const Step *step)
+{
+	static const char *const needed[] = {"leftLatCol", "leftLonCol", "rightInput",
+										 "rightLatCol", "rightLonCol"};
+
+	for (size_t i = 0; i < lengthof(needed); i++)
+	{
+		if (step_has(step, needed[i]))
+			continue;
+		step_unsupported(
+			pipeline,
+			psprintf(
+				"has no \"%s\"; Dataiku's names for this step's params are not published",
+				needed[i]),
+			"Give it leftLatCol, leftLonCol, rightInput, rightLatCol, rightLonCol and copyColumns.");
+		return;
+	}
+
+	SqlExpr *latitude = step_column(pipeline, "leftLatCol")->value;
+	SqlExpr *ours =
+		sql_shared(sql_geopoint(latitude, step_column(pipeline, "leftLonCol")->value));
+	Lookup lookup = lookup_open(pipeline);
+
+	ours->name = "point";
+	latitude = other_value(&lookup, "rightLatCol");
+	lookup_set_key(&lookup, sql_geopoint(latitude, other_value(&lookup, "rightLonCol")));
+
+	SqlExpr *found =
+		lookup_join(&lookup, sql_call(TEXTOID, "prepare.closest_place",
+									  lookup_index(&lookup, "prepare.index_places"), ours));
+
+	column_write(pipeline, DISTANCE_COLUMN,
+				 sql_geo_distance(ours, found, step_metres_per_unit(step, "outputUnit")),
+				 NULL);
+}
+
+#define LAST_ROW_WINS                                                                      \
+	"the last wins: by primary key, else by physical order, else by the text of the copied columns. "
+#define STAYS_LIVE "The other dataset is read whenever the recipe is."
+
+/* clang-format off */
+#define COPY_PARAMS \
+	OPTIONAL("copyColumns", PARAM_COLUMNS, NULL, "Its columns to bring over. They go last, and keep their types."), \
+	OPTIONAL("copyPrefix", PARAM_STRING, NULL, "Goes before their names. A column of the same name is overwritten.")
+
+#define EQUI_JOIN_PARAMS(is_fuzzy) PARAMS( \
+	REQUIRED("leftCol", PARAM_COLUMN, "The key in this table."), \
+	REQUIRED("rightInput", PARAM_DATASET, "The other dataset."), \
+	REQUIRED("rightCol", PARAM_COLUMN, "The key in the other dataset."), \
+	COPY_PARAMS, \
+	OPTIONAL("fuzzy", PARAM_BOOLEAN, is_fuzzy, "Match the closest key. The params below count only with this."), \
+	OPTIONAL("maxLevenshtein", PARAM_INTEGER, "1", "The most edits by which keys may differ."), \
+	SIMPLIFICATION_PARAMS("false"), \
+	IGNORED("forceRawLevenshteinEngine"))
+
+const Processor lookup_processors[] = {
+	{
+		.name = "MemoryEquiJoiner",
+		.summary = "Brings columns over from the row of another dataset that has the same key.",
+		.notes = "No row is added or dropped. Keys are compared as text, and an empty one matches nothing. Of several matches " LAST_ROW_WINS STAYS_LIVE,
+		.params = EQUI_JOIN_PARAMS("false"),
+		.example = EXAMPLE({"leftCol": "city", "rightInput": "cities", "rightCol": "city", "copyColumns": ["population"]}),
+		.compile = compile_equi_join,
+	},
+	{
+		.name = "MemoryEquiJoinerFuzzy",
+		.summary = "Brings columns over from the row of another dataset whose key is spelt most alike.",
+		.notes = "No row is added or dropped. The distance is Damerau-Levenshtein: adding, dropping or changing a character, or swapping two neighbours, is one edit. Both keys are simplified first, as by `TextSimplifierProcessor`, if any such param is set. An empty key matches nothing. Of equally close rows " LAST_ROW_WINS STAYS_LIVE " Its keys are indexed in memory for each query.",
+		.params = EQUI_JOIN_PARAMS("true"),
+		.example = EXAMPLE({"leftCol": "city", "rightInput": "cities", "rightCol": "city", "copyColumns": ["population"], "maxLevenshtein": 2, "normalize": true}),
+		.compile = compile_equi_join,
+	},
+	{
+		.name = "NearestNeighbourGeoJoiner",
+		.summary = "Brings columns over from the nearest place in another dataset, with its distance.",
+		.notes = "Dataiku's names for these params are not published, so an exported step must be edited to use them. No row is added or dropped. The nearest place is that with the shortest straight line through the earth; `join_distance`, placed last, is the distance over its surface. Rows without valid coordinates match nothing. Of equally near rows " LAST_ROW_WINS STAYS_LIVE " Its places are indexed in memory for each query.",
+		.params = PARAMS(
+			OPTIONAL("leftLatCol", PARAM_COLUMN, NULL, "The latitude in this table."),
+			OPTIONAL("leftLonCol", PARAM_COLUMN, NULL, "The longitude in this table."),
+			OPTIONAL("rightInput", PARAM_DATASET, NULL, "The other dataset."),
+			OPTIONAL("rightLatCol", PARAM_COLUMN, NULL, "Its latitude."),
+			OPTIONAL("rightLonCol", PARAM_COLUMN, NULL, "Its longitude."),
+			COPY_PARAMS,
+			CHOICE("outputUnit", DISTANCE_UNITS, "KILOMETERS", "The unit of the distance.")),
+		.example = EXAMPLE({"leftLatCol": "lat", "leftLonCol": "lon", "rightInput": "cities", "rightLatCol": "lat", "rightLonCol": "lon", "copyColumns": ["city"], "copyPrefix": "nearest_"}),
+		.compile = compile_nearest_join,
+	},
+	{0}
+};
+/* clang-format on */
