@@ -6,6 +6,7 @@
     \set rows 2000000
 \endif
 SET client_min_messages = warning;
+SET synchronize_seqscans = off;
 SET max_parallel_workers_per_gather = 0;
 CREATE EXTENSION IF NOT EXISTS prepare;
 CREATE EXTENSION IF NOT EXISTS plpython3u;
@@ -15,8 +16,12 @@ CREATE SCHEMA bench;
 SET search_path = bench, public;
 
 -- The backend's time on a processor, which other work on the machine does not inflate.
-CREATE FUNCTION cpu_ms() RETURNS float8 LANGUAGE sql
-RETURN split_part(pg_read_file('/proc/self/schedstat', 0, 100), ' ', 1)::float8 / 1e6;
+CREATE FUNCTION cpu_ms() RETURNS float8 LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_sleep(0.001);  -- the kernel brings the figure up to date when a process yields
+    RETURN split_part(pg_read_file('/proc/self/schedstat', 0, 100), ' ', 1)::float8 / 1e6;
+END
+$$;
 
 -- Best of three.  Every column of every row is computed, and none is sent.
 CREATE FUNCTION scan_ms(query text) RETURNS float8 LANGUAGE plpgsql AS $$

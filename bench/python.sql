@@ -78,3 +78,41 @@ def process(row):
 $$), 'cell mode', 'SELECT * FROM by_cell', 0.85);
 
 DROP TABLE wide CASCADE;
+
+-- A whole-table script against a round trip through CSV, both into a new table
+CREATE TABLE events AS
+SELECT i AS id, 'user ' || i % 5003 AS who, i / 7.0::float8 AS score, i % 2 = 0 AS flag,
+       date '2020-01-01' + i % 1500 AS day, md5(i::text) AS token
+FROM generate_series(1, :rows / 2) i;
+VACUUM (FREEZE, ANALYZE) events;
+
+CREATE FUNCTION through_csv() RETURNS void LANGUAGE plpython3u AS $$
+import pandas, tempfile
+with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+    plpy.execute(f"COPY events TO '{folder}/in.csv' (FORMAT csv, HEADER)")
+    pandas.read_csv(f"{folder}/in.csv").to_csv(f"{folder}/out.csv", index=False)
+    plpy.execute("CREATE TABLE copied (LIKE events)")
+    plpy.execute(f"COPY copied FROM '{folder}/out.csv' (FORMAT csv, HEADER)")
+$$;
+
+CREATE FUNCTION copy_ms(statement text) RETURNS float8 LANGUAGE plpgsql AS $$
+DECLARE
+    best float8;
+    started float8;
+BEGIN
+    FOR attempt IN 1..3 LOOP
+        started := cpu_ms();
+        EXECUTE statement;
+        best := least(best, cpu_ms() - started);
+        DROP TABLE copied;
+    END LOOP;
+    RETURN best;
+END
+$$;
+
+INSERT INTO results (work, prepare_ms, peer, peer_ms, target)
+VALUES ('Python script, identity, into a table',
+        copy_ms($$SELECT prepare.run('events', prepare.step('PythonScript', '{"code": "pass"}'), 'bench.copied')$$),
+        'CSV and pandas', copy_ms('SELECT through_csv()'), 3);
+
+DROP TABLE events;

@@ -36,9 +36,8 @@ def check_library(name: str, source: str) -> None:
     try:
         parse_source(f"library {name}", source)
     except StepError as error:
+        fields = {key: getattr(error, key) for key in ("detail", "hint", "sqlstate")}
         plpy.error(
             f'library "{name}" {error.message}',
-            detail=error.detail,
-            hint=error.hint,
-            sqlstate=error.sqlstate,
+            **{key: value for key, value in fields.items() if value},
         )

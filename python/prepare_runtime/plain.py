@@ -54,6 +54,8 @@ def _snapshot(value: Any) -> Any:
     """A copy that later calls cannot change."""
     if type(value) in _SCALARS:
         return value
+    if type(value) is tuple and _SCALARS.issuperset(map(type, value)):
+        return value
     if type(value) is dict and _SCALARS.issuperset(map(type, value.values())):
         return value.copy()
     return copy.deepcopy(value) if isinstance(value, (dict, list, set, tuple)) else value

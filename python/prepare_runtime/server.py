@@ -81,7 +81,9 @@ def _answer(
             else:
                 description = _describe(program, settings, request.meta["columns"])
                 yield wire.pack(wire.DESCRIBE, meta=description)
-        except (Exception, SystemExit, KeyboardInterrupt) as error:
+        except (Interrupted, GeneratorExit):
+            raise
+        except BaseException as error:
             raise failure.explain(error, program.sources) from None
         return
 
@@ -97,7 +99,9 @@ def _answer(
             # A module's functions refer back to it, so its data would wait for the collector.
             for module in _executions.pop(request.execution).program.modules.values():
                 vars(module).clear()
-    except (Exception, SystemExit, KeyboardInterrupt) as error:
+    except (Interrupted, GeneratorExit):
+        raise
+    except BaseException as error:
         raise step.explain(error) from None
 
 

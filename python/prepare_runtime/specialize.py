@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 import copy
 from collections.abc import Callable, Sequence
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
 
 from . import syntax
@@ -100,7 +100,11 @@ def specialize(
 
     module = ast.fix_missing_locations(ast.Module([rewritten], []))
     compiled = compile(module, function.__code__.co_filename, "exec", dont_inherit=True)
-    code = next(item for item in compiled.co_consts if isinstance(item, CodeType))
+    code = next(
+        item
+        for item in compiled.co_consts
+        if getattr(item, "co_name", "") == definition.name
+    )
 
     # A new cell starts empty.
     defaults = (None,) * (len(columns) - len(inputs))

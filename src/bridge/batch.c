@@ -6,7 +6,6 @@
 #include "postgres.h"
 
 #include "common/shortest_dec.h"
-#include "mb/pg_wchar.h"
 #include "utils/json.h"
 #include "utils/lsyscache.h"
 
@@ -14,9 +13,8 @@
 #include "functions/cell_text.h"
 #include "functions/narrowest.h"
 #include "functions/number.h"
+#include "functions/slice.h"
 #include "sqlgen/cell.h"
-
-#define MAX_SHOWN_BYTES 200
 
 typedef enum Packing
 {
@@ -251,9 +249,8 @@ not_a_number(const Batch *batch, const BatchColumn *column, const char *cell, in
 {
 	ereport(ERROR,
 			(errcode(ERRCODE_DATA_EXCEPTION),
-			 errmsg("step %d takes column \"%s\" as numbers, but it holds \"%.*s\"",
-					batch->step, column->name, pg_mbcliplen(cell, length, MAX_SHOWN_BYTES),
-					cell),
+			 errmsg("step %d takes column \"%s\" as numbers, but it holds \"%s\"",
+					batch->step, column->name, slice_abbreviated((Slice){cell, length})),
 			 errdetail("The first rows held only numbers when the recipe was compiled."),
 			 errhint("Clean the column in an earlier step, or set inferTypes to false.")));
 }

@@ -126,9 +126,30 @@ start_runtime(void)
 void
 interpreter_check_library(const char *name, const char *source)
 {
+	MemoryContext memory = CurrentMemoryContext;
+
 	start_runtime();
-	run_python(psprintf("import prepare_runtime\nprepare_runtime.check_library(%s, %s)",
-						python_string(name), python_string(source)));
+	PG_TRY();
+	{
+		run_python(psprintf("import prepare_runtime\nprepare_runtime.check_library(%s, %s)",
+							python_string(name), python_string(source)));
+	}
+	PG_CATCH();
+	{
+		MemoryContextSwitchTo(memory);
+
+		ErrorData *error = CopyErrorData();
+
+		/* PL/Python adds the exception's class, and a traceback of our code. */
+		if (error->sqlerrcode == ERRCODE_SYNTAX_ERROR && strstr(error->message, "library"))
+		{
+			error->message = strstr(error->message, "library");
+			error->context = NULL;
+		}
+		FlushErrorState();
+		ReThrowError(error);
+	}
+	PG_END_TRY();
 }
 
 static void

@@ -9,7 +9,6 @@
 
 #include "catalog/pg_type_d.h"
 #include "common/shortest_dec.h"
-#include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/date.h"
@@ -21,8 +20,7 @@
 #include "functions/cell_text.h"
 #include "functions/narrowest.h"
 #include "functions/number.h"
-
-#define MAX_SHOWN_BYTES 200
+#include "functions/slice.h"
 
 void
 output_init(Output *output, int step, const char *name, Oid typid, int32 typmod,
@@ -41,9 +39,9 @@ does_not_fit(const Output *output, const char *cell, int length)
 	ereport(
 		ERROR,
 		(errcode(ERRCODE_DATA_EXCEPTION),
-		 errmsg("step %d returned \"%.*s\" for column \"%s\", which is of type %s",
-				output->step, pg_mbcliplen(cell, length, MAX_SHOWN_BYTES), cell,
-				output->name, format_type_with_typemod(output->typid, output->typmod)),
+		 errmsg("step %d returned \"%s\" for column \"%s\", which is of type %s",
+				output->step, slice_abbreviated((Slice){cell, length}), output->name,
+				format_type_with_typemod(output->typid, output->typmod)),
 		 output->is_declared
 			 ? errhint("Declare a type that holds every value, or change the code.")
 			 : (errdetail("The type was found from a sample when the recipe was compiled."),

@@ -25,9 +25,8 @@
 #include "functions/date.h"
 #include "functions/json_tree.h"
 #include "functions/number.h"
+#include "functions/reject.h"
 #include "functions/slice.h"
-
-#define MAX_SHOWN_BYTES 200
 
 typedef struct Converter
 {
@@ -453,11 +452,9 @@ rejection_context(void *arg)
 	FunctionCallInfo fcinfo = arg;
 	char *value = rejected_value(fcinfo);
 
-	errcontext("%s: \"%.*s\"", text_to_cstring(PG_GETARG_TEXT_PP(3)),
-			   pg_mbcliplen(value, (int) strlen(value), MAX_SHOWN_BYTES), value);
+	errcontext("%s: \"%s\"", text_to_cstring(PG_GETARG_TEXT_PP(3)),
+			   slice_abbreviated(slice_of_cstring(value)));
 }
-
-extern Datum prepare_reject(PG_FUNCTION_ARGS);
 
 PG_FUNCTION_INFO_V1(prepare_cast_or_reject);
 
@@ -488,8 +485,7 @@ prepare_cast_or_reject(PG_FUNCTION_ARGS)
 	error_context_stack = context.previous;
 
 	if (!fits)
-		DirectFunctionCall3(prepare_reject, PG_GETARG_DATUM(3),
-							CStringGetTextDatum(rejected_value(fcinfo)),
-							PG_GETARG_DATUM(4));
+		reject_value(PG_GETARG_TEXT_PP(3), slice_of_cstring(rejected_value(fcinfo)),
+					 PG_GETARG_TEXT_PP(4));
 	return result;
 }

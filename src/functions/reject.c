@@ -5,29 +5,29 @@
  */
 #include "postgres.h"
 
-#include "fmgr.h"
-#include "mb/pg_wchar.h"
 #include "utils/builtins.h"
 
-#include "compat.h"
+#include "functions/reject.h"
 
-#define MAX_SHOWN_BYTES 200
+void
+reject_value(const text *problem, Slice value, const text *remedy)
+{
+	ereport(ERROR, (errcode(ERRCODE_DATA_EXCEPTION),
+					errmsg_about(NULL, text_to_cstring(problem), value),
+					errhint("%s", text_to_cstring(remedy))));
+}
 
 PG_FUNCTION_INFO_V1(prepare_reject);
 
 Datum
 prepare_reject(PG_FUNCTION_ARGS)
 {
-	char *value = PG_ARGISNULL(1) ? "" : text_to_cstring(PG_GETARG_TEXT_PP(1));
-	int length = strlen(value);
-	int shown = pg_mbcliplen(value, length, MAX_SHOWN_BYTES);
-
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(2))
 		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 						errmsg("problem and remedy must not be null")));
 
-	ereport(ERROR, (errcode(ERRCODE_DATA_EXCEPTION),
-					errmsg("%s: \"%.*s%s\"", text_to_cstring(PG_GETARG_TEXT_PP(0)), shown,
-						   value, shown < length ? "..." : ""),
-					errhint("%s", text_to_cstring(PG_GETARG_TEXT_PP(2)))));
+	reject_value(PG_GETARG_TEXT_PP(0),
+				 PG_ARGISNULL(1) ? slice_of_cstring("") : PG_GETARG_SLICE(1),
+				 PG_GETARG_TEXT_PP(2));
+	PG_RETURN_NULL();
 }

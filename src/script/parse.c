@@ -10,7 +10,6 @@
 
 #include <jansson.h>
 
-#include "common/shortest_dec.h"
 #include "miscadmin.h"
 
 #include "script/value.h"
@@ -18,8 +17,27 @@
 #define MAX_JSON_MEGABYTES 16
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+/*
+ * jansson keeps a number's value but not its digits.  It does keep their order,
+ * so the next number in the tree is the next one in the text.
+ */
+static char *
+next_number(const char **rest)
+{
+	const char *c = *rest + strcspn(*rest, "\"-0123456789");
+
+	while (*c == '"')
+	{
+		for (c++; *c != '"'; c++)
+			c += *c == '\\';
+		c += 1 + strcspn(c + 1, "\"-0123456789");
+	}
+	*rest = c + strspn(c, "+-.0123456789Ee");
+	return pnstrdup(c, *rest - c);
+}
+
 static ScriptValue *
-convert(json_t *json, const char *key)
+convert(json_t *json, const char *key, const char **rest)
 {
 	ScriptValue *value = palloc0_object(ScriptValue);
 	const char *member_key;
@@ -35,14 +53,14 @@ convert(json_t *json, const char *key)
 			value->kind = SCRIPT_OBJECT;
 			json_object_foreach(json, member_key, item)
 			{
-				value->items = lappend(value->items, convert(item, member_key));
+				value->items = lappend(value->items, convert(item, member_key, rest));
 			}
 			break;
 		case JSON_ARRAY:
 			value->kind = SCRIPT_ARRAY;
 			json_array_foreach(json, index, item)
 			{
-				value->items = lappend(value->items, convert(item, NULL));
+				value->items = lappend(value->items, convert(item, NULL, rest));
 			}
 			break;
 		case JSON_STRING:
@@ -50,14 +68,9 @@ convert(json_t *json, const char *key)
 			value->text = pstrdup(json_string_value(json));
 			break;
 		case JSON_INTEGER:
-			value->kind = SCRIPT_NUMBER;
-			value->text = psprintf("%lld", (long long) json_integer_value(json));
-			break;
 		case JSON_REAL:
 			value->kind = SCRIPT_NUMBER;
-			value->text = double_to_shortest_decimal(json_real_value(json));
-			if (strpbrk(value->text, ".e") == NULL)
-				value->text = psprintf("%s.0", value->text);
+			value->text = next_number(rest);
 			break;
 		case JSON_TRUE:
 		case JSON_FALSE:
@@ -85,7 +98,8 @@ script_parse_json(const char *json, const char *what)
 	if (strncmp(json, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
 		json += strlen(BYTE_ORDER_MARK);
 
-	json_t *root = json_loads(json, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
+	json_t *root = json_loads(
+		json, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
 
 	if (root == NULL)
 	{
@@ -101,7 +115,7 @@ script_parse_json(const char *json, const char *what)
 
 	PG_TRY();
 	{
-		value = convert(root, NULL);
+		value = convert(root, NULL, &json);
 	}
 	PG_FINALLY();
 	{

@@ -49,7 +49,7 @@ append_top_level(List *steps, ScriptValue *value)
 	check_stack_depth();
 	if (list == NULL)
 		return lappend(steps, value);
-	foreach_ptr(ScriptValue, item, script_objects(list, "steps"))
+	foreach_ptr(ScriptValue, item, script_items(list))
 		steps = append_top_level(steps, item);
 	return steps;
 }

@@ -105,10 +105,16 @@ cell_double(SqlExpr *value)
 SqlExpr *
 cell_is_empty(SqlExpr *value)
 {
+	SqlExpr *is_null = sql_compare(value, "IS", sql_verbatim(InvalidOid, "NULL"));
+
+	/* This form reaches indexes and foreign servers, but reads the value twice. */
+	if (cell_class(value) == CELL_TEXT && value->sharing == SQL_INPUT)
+		return sql_or(
+			list_make2(is_null, sql_compare(cell_text(value), "=", sql_string(""))));
 	if (cell_class(value) == CELL_TEXT)
 		return sql_compare(sql_call(TEXTOID, "coalesce", cell_text(value), sql_string("")),
 						   "=", sql_string(""));
-	return sql_compare(value, "IS", sql_verbatim(InvalidOid, "NULL"));
+	return is_null;
 }
 
 SqlExpr *
