@@ -31,9 +31,7 @@ def column_attributes(columns: Sequence[str]) -> set[str]:
 
 
 def _objects(values: Sequence[Any]) -> Any:
-    cells = np.empty(len(values), object)
-    cells[:] = values
-    return pd.Series(cells, dtype=object, copy=False)
+    return pd.Series(np.fromiter(values, object, len(values)), dtype=object, copy=False)
 
 
 def _far_moment(count: int, unit: str, kind: str) -> Any:
@@ -99,7 +97,9 @@ def to_frame(inputs: Sequence[Input], columns: Sequence[wire.Column], rows: int)
     series = {
         name: to_series(column, kind, rows) for (name, kind), column in zip(inputs, columns)
     }
-    return pd.DataFrame(series, index=pd.RangeIndex(rows))
+
+    # A copy joins the columns into blocks, which pays only when there are many.
+    return pd.DataFrame(series, index=pd.RangeIndex(rows), copy=len(series) > 50)
 
 
 def frame_columns(frame: Any) -> dict[str, Any]:

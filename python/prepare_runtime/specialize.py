@@ -17,12 +17,21 @@ from .access import Access
 
 
 class _CellsToVariables(ast.NodeTransformer):
-    def __init__(
-        self, row: str, variables: dict[str, str], returned: Sequence[str]
-    ) -> None:
+    def __init__(self, row: str, variables: dict[str, str], access: Access) -> None:
         self.row = row
         self.variables = variables
-        self.returned = returned
+        self.returned = access.writes
+        self.numbers = {variables[name] for name in access.numbers if name in variables}
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        """A cell that arrives as a number needs no float() or int()."""
+        self.generic_visit(node)
+        if len(node.args) != 1 or getattr(node.args[0], "id", None) not in self.numbers:
+            return node
+        cell = node.args[0]
+        cell_type = ast.Attribute(cell, "__class__", ast.Load())
+        is_converted = ast.Compare(cell_type, [ast.Is()], [node.func])
+        return ast.copy_location(ast.IfExp(is_converted, cell, node), node)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         if getattr(node.value, "id", None) != self.row:
@@ -91,7 +100,7 @@ def specialize(
 
     columns = list(dict.fromkeys([*inputs, *access.writes]))
     variables = {name: f"_cell{number}" for number, name in enumerate(columns)}
-    rewriter = _CellsToVariables(definition.args.args[0].arg, variables, access.writes)
+    rewriter = _CellsToVariables(definition.args.args[0].arg, variables, access)
 
     rewritten = copy.deepcopy(definition)
     rewritten.body = [rewriter.visit(statement) for statement in rewritten.body]

@@ -15,6 +15,7 @@
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
+#include "optimizer/plancat.h"
 #include "optimizer/planner.h"
 #include "optimizer/tlist.h"
 #include "utils/lsyscache.h"
@@ -23,6 +24,44 @@
 #include "bridge/signature.h"
 
 static create_upper_paths_hook_type previous_hook = NULL;
+
+static List *
+renumbered(const List *positions, const List *old_targets)
+{
+	List *result = NIL;
+
+	foreach_int(position, positions)
+	{
+		if (position != RESULT_COLUMN)
+			position = ((Var *) list_nth_node(TargetEntry, old_targets, position)->expr)
+						   ->varattno -
+					   1;
+		result = lappend_int(result, position);
+	}
+	return result;
+}
+
+/* A subquery scan that passes on all of its columns as they are is left out of the plan. */
+static void
+take_whole_subquery(PlannerInfo *root, Plan *child, List *private)
+{
+	if (!IsA(child, SubqueryScan) || child->qual)
+		return;
+
+	Index relid = ((Scan *) child)->scanrelid;
+
+	foreach_node(TargetEntry, entry, child->targetlist)
+	{
+		Var *column = (Var *) entry->expr;
+
+		if (!IsA(column, Var) || column->varno != relid || column->varattno < 1)
+			return;
+	}
+	for (int item = PRIVATE_CELLS; item <= PRIVATE_COLUMNS; item++)
+		lfirst(list_nth_cell(private, item)) =
+			renumbered(list_nth(private, item), child->targetlist);
+	child->targetlist = build_physical_tlist(root, find_base_rel(root, relid));
+}
 
 static Plan *
 plan_python_scan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *targets,
@@ -35,7 +74,8 @@ plan_python_scan(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *tar
 	scan->custom_scan_tlist = copyObject(targets);
 	scan->custom_plans = children;
 	scan->custom_exprs = linitial(path->custom_private);
-	scan->custom_private = lsecond(path->custom_private);
+	scan->custom_private = list_copy(lsecond(path->custom_private));
+	take_whole_subquery(root, linitial(children), scan->custom_private);
 	scan->methods = &python_scan_methods;
 	return &scan->scan.plan;
 }
