@@ -20,6 +20,7 @@
 
 #include "formula/datum.h"
 #include "formula/function.h"
+#include "functions/regex.h"
 
 #define RESULT_ARG 0
 #define FORMULA_ARG 1
@@ -158,6 +159,8 @@ check_term(const Program *program, Term *term)
 
 	if (term->type == TERM_INPUT)
 		term->kinds = kinds_of_type(program->inputs[term->input].type->base_type);
+	if (term->value.kind == KIND_REGEX)
+		regex_set_label(term->value.regex->compiled, program->evaluator.label);
 	if (term->seed)
 		check_term(program, term->seed);
 	for (int i = 0; i < term->count; i++)
@@ -212,6 +215,14 @@ describe_inputs(Program *program, FunctionCallInfo fcinfo, const NullableDatum *
 	}
 }
 
+static const char *
+leading_comment(const char *source)
+{
+	const char *end = strncmp(source, "/* ", 3) == 0 ? strstr(source + 3, " */") : NULL;
+
+	return end ? pnstrdup(source + 3, end - source - 3) : NULL;
+}
+
 static Program *
 compile_program(FunctionCallInfo fcinfo, const NullableDatum *args)
 {
@@ -222,6 +233,7 @@ compile_program(FunctionCallInfo fcinfo, const NullableDatum *args)
 	char *source = TextDatumGetCString(args[FORMULA_ARG].value);
 
 	program->evaluator.read = read_input;
+	program->evaluator.label = leading_comment(source);
 	program->memory = memory;
 	program->source = cstring_value(source);
 	describe_inputs(program, fcinfo, args);

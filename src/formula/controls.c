@@ -254,7 +254,8 @@ run_for_range(Evaluator *evaluator, Term *term)
 		if (pass == MAX_RANGE_LENGTH)
 			ereport(ERROR,
 					(errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-					 errmsg("forRange would give more than %d elements", MAX_RANGE_LENGTH),
+					 errmsg("%sforRange would give more than %d elements",
+							error_prefix(evaluator), MAX_RANGE_LENGTH),
 					 errdetail("It runs from %s to %s by %s.", value_cstring(bounds[0]),
 							   value_cstring(bounds[1]), value_cstring(step))));
 		add_item(&results, run_body(evaluator, term, item));

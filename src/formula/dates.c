@@ -165,7 +165,7 @@ infer_date_part(Term *term)
 }
 
 static void *
-compile_pattern(const char *pattern)
+compile_pattern(const Call *call, const char *pattern)
 {
 	return date_pattern_compile(pattern, "auto", DATE_PARSING, true);
 }
@@ -203,7 +203,7 @@ fits_default(Value text, DateValue *date)
 		MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
 
 		patterns[kind] =
-			compile_pattern(kind == DATE_ONLY ? "yyyy-MM-dd" : "yyyy-MM-dd HH:mm:ss");
+			compile_pattern(NULL, kind == DATE_ONLY ? "yyyy-MM-dd" : "yyyy-MM-dd HH:mm:ss");
 		MemoryContextSwitchTo(caller);
 	}
 	return fits_pattern(patterns[kind], text, date);

@@ -13,7 +13,7 @@
 
 #include "formula/function.h"
 
-#define MAX_LOOP_MEMORY_MB 512
+#define MAX_LOOP_MEMORY_MB 256
 #define ARGS_ON_STACK 6
 
 #define KINDS_WITH_TEXT (KINDS_STRING | KINDS_NUMBER | KIND_BOOLEAN | KINDS_DATE)
@@ -135,6 +135,12 @@ evaluate_term(Evaluator *evaluator, Term *term)
 	return call_function(evaluator, term);
 }
 
+const char *
+error_prefix(const Evaluator *evaluator)
+{
+	return evaluator->label ? psprintf("%s: ", evaluator->label) : "";
+}
+
 void
 count_iteration(Evaluator *evaluator)
 {
@@ -145,12 +151,12 @@ count_iteration(Evaluator *evaluator)
 		evaluator->memory_at_start = memory;
 	if (memory > evaluator->memory_at_start + (Size) MAX_LOOP_MEMORY_MB * 1024 * 1024)
 		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-						errmsg("the loops of a formula need more than %d MB for one row",
-							   MAX_LOOP_MEMORY_MB)));
+						errmsg("%sthe loops of a formula need more than %d MB for one row",
+							   error_prefix(evaluator), MAX_LOOP_MEMORY_MB)));
 }
 
 void *
-call_cached(const Call *call, int position, void *(*build)(const char *text))
+call_cached(const Call *call, int position, CacheBuilder build)
 {
 	Term *term = call->term;
 	Value key = call->args[position];
@@ -173,7 +179,7 @@ call_cached(const Call *call, int position, void *(*build)(const char *text))
 	MemoryContext caller = MemoryContextSwitchTo(cache->memory);
 	char *text = value_cstring(key);
 
-	cache->built = build(text);
+	cache->built = build(call, text);
 	cache->key = cstring_value(text);
 	MemoryContextSwitchTo(caller);
 	return cache->built;

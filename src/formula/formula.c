@@ -11,6 +11,7 @@
 #include "miscadmin.h"
 
 #include "formula/translate.h"
+#include "sqlgen/match.h"
 
 #define MAX_SEPARATE_INPUTS (FUNC_MAX_ARGS - 2)
 
@@ -51,28 +52,50 @@ formula_compile(Pipeline *pipeline, const char *source, const char *output)
 		source = "null";
 	formula->term = bind_formula(formula, source);
 	infer_formula(formula, formula->term);
+
+	/* Such as day - 1 */
+	if (!formula->term->is_constant && (formula->term->kinds & ~KINDS_KEEPING) == 0)
+		ereport(
+			WARNING,
+			(errcode(ERRCODE_DATATYPE_MISMATCH),
+			 errmsg("step %d (%s) has a formula that gives no value on any row",
+					pipeline->step->number, pipeline->step->type),
+			 errdetail("The formula is %s.", source),
+			 errhint("Check the types of its operands. For dates, use inc() and diff().")));
 	return formula;
 }
 
 static bool
-reads_earlier_rows(const Term *term)
+contains(const Term *term, bool (*is_wanted)(const Term *term))
 {
-	int position = cell_offset_position(term);
-
 	check_stack_depth();
-
-	/* A constant offset on a column is left only if it is invalid. */
-	if (position > 0 && position < term->count &&
-		(!term->args[position]->is_constant ||
-		 (term->args[position]->kinds & KINDS_NUMBER &&
-		  value_double(term->args[position]->value) > 0)))
-		return true;
 	for (int i = 0; i < term->count; i++)
 	{
-		if (reads_earlier_rows(term->args[i]))
+		if (contains(term->args[i], is_wanted))
 			return true;
 	}
-	return false;
+	return is_wanted(term);
+}
+
+/* A constant offset that is zero or invalid reads no other row. */
+static bool
+reads_earlier_row(const Term *term)
+{
+	int position = cell_offset_position(term);
+	const Term *offset =
+		position > 0 && position < term->count ? term->args[position] : NULL;
+
+	return offset && (!offset->is_constant ||
+					  (offset->kinds & KINDS_NUMBER && value_double(offset->value) > 0));
+}
+
+/* Regular expressions and loops */
+static bool
+has_work_limit(const Term *term)
+{
+	return term->value.kind == KIND_REGEX || term_calls(term, "match") ||
+		   (term->type == TERM_CALL && term->kinds & (KIND_ARRAY | KIND_OBJECT) &&
+			strchr(term->function->params, 'v'));
 }
 
 static SqlExpr *
@@ -80,16 +103,18 @@ evaluator_call(Pipeline *pipeline, const Term *term)
 {
 	Oid typid = type_of_kinds(term->kinds);
 	List *inputs = NIL;
-	SqlExpr *source = sql_string(term_print(term, &inputs));
+	char *source = term_print(term, &inputs);
 
+	if (contains(term, has_work_limit))
+		source = psprintf("/* %s */ %s", sql_step_label(pipeline->step)->constant, source);
 	if (list_length(inputs) > MAX_SEPARATE_INPUTS)
 		inputs = list_make1(sql_call_list(RECORDOID, "ROW", inputs));
 	if (inputs == NIL)
 		inputs = list_make1(sql_null(TEXTOID));
 
-	List *args = lcons(sql_null(typid), lcons(source, inputs));
+	List *args = lcons(sql_null(typid), lcons(sql_string(source), inputs));
 
-	if (!reads_earlier_rows(term))
+	if (!contains(term, reads_earlier_row))
 		return sql_call_list(typid, "prepare.evaluate", args);
 	return sql_pinned(
 		sql_template(typid, "prepare.evaluate_in_order($1) OVER (ORDER BY $2)",

@@ -16,6 +16,8 @@ typedef struct Evaluator
 	/* The cell in an input, some rows back.  With "as_text" it is not auto-typed. */
 	Value (*read)(struct Evaluator *evaluator, int input, int64 offset, bool as_text);
 
+	const char *label; /* names the step in an error about a limit; or NULL */
+
 	/* Both are zero at the start of a row. */
 	uint64 iterations;
 	Size memory_at_start;
@@ -101,6 +103,9 @@ is_failure(Value value)
 	return (value.kind & (KIND_ERROR | KIND_UNDEFINED)) != 0;
 }
 
+/* "step 3 (CreateColumnWithGREL): ", or "" */
+extern const char *error_prefix(const Evaluator *evaluator);
+
 /* Each pass of a loop calls this, which stops a row that uses too much memory. */
 extern void count_iteration(Evaluator *evaluator);
 
@@ -108,7 +113,8 @@ extern void count_iteration(Evaluator *evaluator);
  * What "build" makes of a string argument, such as a compiled pattern.  It is kept
  * for as long as the argument stays the same.
  */
-extern void *call_cached(const Call *call, int position, void *(*build)(const char *text));
+typedef void *(*CacheBuilder)(const Call *call, const char *text);
+extern void *call_cached(const Call *call, int position, CacheBuilder build);
 
 /* In infer.c: the failures that converting an argument may pass on. */
 extern Kinds argument_failures(const Term *argument, char param);

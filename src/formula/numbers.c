@@ -116,7 +116,7 @@ call_round(const Call *call)
 	if (number.kind == KIND_NUMERIC)
 		half = numeric_value(value_numeric(half));
 	number = arithmetic('+', number, half);
-	return call_floor(&(Call){.args = &number});
+	return is_failure(number) ? number : call_floor(&(Call){.args = &number});
 }
 
 static void

@@ -35,7 +35,7 @@ call_jsonize(const Call *call)
 }
 
 static void *
-compile_path(const char *text)
+compile_path(const Call *call, const char *text)
 {
 	const char *problem;
 

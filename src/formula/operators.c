@@ -55,24 +55,37 @@ decimal_arithmetic(char op, double a, double b)
 static Value
 numeric_arithmetic(char op, Value a, Value b)
 {
-	PGFunction function = op == '+'	  ? numeric_add
-						  : op == '-' ? numeric_sub
-						  : op == '*' ? numeric_mul
-						  : op == '/' ? numeric_div
-						  : op == '%' ? numeric_mod
-									  : numeric_div_trunc;
-	Value right = numeric_value(value_numeric(b));
+	Numeric left = value_numeric(a);
+	Numeric right = value_numeric(b);
+	bool overflows = false;
 
-	if (!strchr("+-*", op) && value_equal(right, integer_value(0)))
+	if (!strchr("+-*", op) && value_equal(numeric_value(right), integer_value(0)))
 		return ZERO_DIVISOR;
-	return numeric_value(DatumGetNumeric(DirectFunctionCall2(
-		function, NumericGetDatum(value_numeric(a)), NumericGetDatum(right.numeric))));
+
+	Numeric result = (op == '+'	  ? numeric_add_opt_error
+					  : op == '-' ? numeric_sub_opt_error
+					  : op == '*' ? numeric_mul_opt_error
+					  : op == '%' ? numeric_mod_opt_error
+								  : numeric_div_opt_error)(left, right, &overflows);
+
+	if (overflows)
+		return OUT_OF_RANGE;
+
+	/* That quotient was rounded, perhaps up to the next integer. */
+	if (op == INTEGER_DIVIDE)
+		result = DatumGetNumeric(DirectFunctionCall2(
+			numeric_div_trunc, NumericGetDatum(left), NumericGetDatum(right)));
+	return numeric_value(result);
 }
 
 static Value
 wide_arithmetic(char op, Value a, Value b)
 {
 	Value result = numeric_arithmetic(op, a, b);
+
+	if (is_failure(result))
+		return result;
+
 	Value narrow = truncated(result);
 
 	result.kind = KIND_WIDE;
@@ -145,6 +158,17 @@ concatenation(Value a, Value b)
 	return string_value(both, a.length + b.length);
 }
 
+/* Where an operand could have been a numeric or a decimal, the column has room for one. */
+static Value
+narrowed(Value wide, Kinds room)
+{
+	if (room & KIND_NUMERIC)
+		return numeric_value(wide.numeric);
+	if (room & KIND_DECIMAL && isfinite(value_double(wide)))
+		return decimal_value(value_double(wide));
+	return OUT_OF_RANGE;
+}
+
 static Value
 run_arithmetic(Evaluator *evaluator, Term *term)
 {
@@ -159,13 +183,7 @@ run_arithmetic(Evaluator *evaluator, Term *term)
 
 		if (likely(result.kind != KIND_WIDE) || term->feeds_arithmetic)
 			return result;
-
-		/* Where a cell could have been a decimal, the column has room for one. */
-		double approximate = value_double(result);
-
-		return term->kinds & KIND_DECIMAL && isfinite(approximate)
-				   ? decimal_value(approximate)
-				   : OUT_OF_RANGE;
+		return narrowed(result, term->kinds);
 	}
 
 	if (kinds & KIND_ERROR)

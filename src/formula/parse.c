@@ -80,9 +80,10 @@ peek(Parser *parser)
 		{
 			const char *end = strstr(parser->next + 2, "*/");
 
-			if (end == NULL)
+			if (end)
+				parser->next = end + 2;
+			else
 				syntax_error(parser, offset(parser), "the comment is not closed", NULL);
-			parser->next = end + 2;
 		}
 		else
 			return *parser->next;

@@ -27,11 +27,14 @@ option_is_set(const Call *call)
 }
 
 static void *
-compile_whole(const char *pattern)
+compile_whole(const Call *call, const char *pattern)
 {
 	const char *problem;
+	Regex *regex = regex_try_compile(pattern, REGEX_WHOLE, &problem);
 
-	return regex_try_compile(pattern, REGEX_WHOLE, &problem);
+	if (regex)
+		regex_set_label(regex, call->evaluator->label);
+	return regex;
 }
 
 static Value

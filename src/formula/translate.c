@@ -290,7 +290,7 @@ translate_rounding(const Term *call, const char *template)
 		return number;
 	if (typid == NUMERICOID)
 		return sql_template(typid, template, number);
-	if (call->args[0]->kinds & KIND_NUMERIC)
+	if (loses_digits_in_sql(call->args[0]))
 		return NULL;
 
 	NumberRange range = {number_range(number).largest + 1, 1};

@@ -50,6 +50,12 @@ extern List *logical_operands(const Term *call);
 extern SqlExpr *translate_arithmetic(const Term *call);
 extern SqlExpr *null_if_zero(SqlExpr *divisor);
 
+/* Doubles tell all integers below this apart. */
+#define MAX_EXACT_INTEGER 0x1p53
+
+/* The SQL for if(c, id, 0.5) is a double, where the evaluator keeps the integer exact. */
+extern bool loses_digits_in_sql(const Term *term);
+
 /* The sizes that a number can have.  Zero is always possible. */
 typedef struct NumberRange
 {

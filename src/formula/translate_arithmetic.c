@@ -22,9 +22,9 @@
 /* Under 2^63 by more than the rounding in these bounds */
 #define MAX_SAFE_INTEGER 9.2e18
 
-/* Where the search for limits begins.  1e290 added to any double still fits. */
+/* Where the search for limits begins.  1e280 added to any double still fits. */
 #define FIRST_INTEGER_EXPONENT 18
-#define FIRST_DOUBLE_EXPONENT 290
+#define FIRST_DOUBLE_EXPONENT 280
 #define DOUBLE_EXPONENT_STEP 10
 
 #define RISK_INTEGER 0x01
@@ -117,6 +117,33 @@ number_as_double(SqlExpr *number)
 }
 
 static bool
+may_give_large_integer(const Term *term)
+{
+	check_stack_depth();
+	if (!(term->kinds & KIND_INTEGER))
+		return false;
+	if (term->is_constant)
+		return fabs(value_double(term->value)) >= MAX_EXACT_INTEGER;
+	if (!(term->kinds & KIND_DECIMAL))
+		return term->source == NULL ||
+			   number_range(term->source).largest >= MAX_EXACT_INTEGER;
+
+	for (int i = 0; i < term->count; i++)
+	{
+		if (may_give_large_integer(term->args[i]))
+			return true;
+	}
+	return false;
+}
+
+bool
+loses_digits_in_sql(const Term *term)
+{
+	return term->kinds & KIND_DECIMAL &&
+		   (term->kinds & KIND_NUMERIC || may_give_large_integer(term));
+}
+
+static bool
 is_calculation(const Term *term)
 {
 	return !term->is_constant && term->type == TERM_CALL &&
@@ -188,6 +215,27 @@ tested_range(const Operand *operand, const Limits *limits)
 	return range;
 }
 
+static bool
+is_nonzero_constant(const Calculation *calculation)
+{
+	const Operand *operand = calculation->operand;
+
+	return operand && operand->constant && operand->range.largest > 0;
+}
+
+/* Cancellation leaves at least the last bit of an operand, and takes two of like size. */
+static double
+smallest_sum(const Calculation *sum, NumberRange a, NumberRange b)
+{
+	double cancelled = fmin(a.smallest, b.smallest);
+
+	if (is_nonzero_constant(sum->left))
+		cancelled = a.smallest;
+	else if (is_nonzero_constant(sum->right))
+		cancelled = b.smallest;
+	return fmax(cancelled * (DBL_EPSILON / 8), DBL_TRUE_MIN);
+}
+
 /*
  * The range of a result, by the same operations on the bounds, which overflow and
  * underflow when the real ones might.  Those cases are added to *risks.
@@ -210,12 +258,7 @@ bound(const Calculation *calculation, const Limits *limits, int *risks)
 	else if (calculation->op[0] == '/')
 		result = (NumberRange){a.largest / b.smallest, a.smallest / b.largest};
 	else
-	{
-		/* What is left after cancellation is at least the last bit of an operand. */
-		double last_bit = fmin(a.smallest, b.smallest) * (DBL_EPSILON / 4);
-
-		result = (NumberRange){a.largest + b.largest, fmax(last_bit, DBL_TRUE_MIN)};
-	}
+		result = (NumberRange){a.largest + b.largest, smallest_sum(calculation, a, b)};
 
 	if (calculation->typid == INT8OID)
 	{
@@ -264,34 +307,47 @@ choose_tests(const Calculation *calculation, const List *operands, Limits *limit
 	return true;
 }
 
-/* NaN and the infinities are not extreme: they pass through without an error. */
+static SqlExpr *
+is_outside(SqlExpr *value, SqlExpr *low, SqlExpr *high)
+{
+	SqlExpr *bounds =
+		sql_template(InvalidOid, "$1 AND $2", sql_commas(list_make1(low)), high);
+
+	return sql_compare(value, "NOT BETWEEN", sql_commas(list_make1(bounds)));
+}
+
+static SqlExpr *
+is_extreme(const Operand *operand, const Limits *limits)
+{
+	SqlExpr *value = operand->value;
+
+	if (is_integer(operand))
+	{
+		int64 limit = (int64) pow(10, limits->integer_exponent);
+
+		return is_outside(value, sql_integer(-limit), sql_integer(limit));
+	}
+
+	SqlExpr *size = sql_call(getBaseType(value->typid), "abs", value);
+	SqlExpr *large = sql_string(psprintf("1e%d", limits->double_exponent));
+	SqlExpr *small = sql_string(psprintf("1e-%d", limits->double_exponent));
+
+	if (!operand->tests_small)
+		return sql_compare(size, ">", large);
+	return sql_and(list_make2(operand->tests_large ? is_outside(size, small, large)
+												   : sql_compare(size, "<", small),
+							  sql_compare(value, "<>", sql_integer(0))));
+}
+
 static SqlExpr *
 extreme_test(const List *operands, const Limits *limits)
 {
-	SqlExpr *integer = sql_integer((int64) pow(10, limits->integer_exponent));
-	SqlExpr *large = sql_string(psprintf("1e%d", limits->double_exponent));
-	SqlExpr *small = sql_string(psprintf("1e-%d", limits->double_exponent));
 	List *tests = NIL;
 
 	foreach_ptr(Operand, operand, operands)
 	{
-		SqlExpr *value = operand->value;
-		SqlExpr *size = sql_call(getBaseType(value->typid), "abs", value);
-
-		if (operand->tests_large && is_integer(operand))
-			tests = lappend(
-				tests, sql_compare(value, "NOT BETWEEN",
-								   sql_verbatim(InvalidOid,
-												psprintf("-%s AND %s", integer->constant,
-														 integer->constant))));
-		else if (operand->tests_large)
-			tests = lappend(
-				tests, sql_and(list_make2(sql_compare(size, ">", large),
-										  sql_compare(size, "<", sql_string("Infinity")))));
-		if (operand->tests_small)
-			tests = lappend(tests,
-							sql_and(list_make2(sql_compare(size, "<", small),
-											   sql_compare(value, "<>", sql_integer(0)))));
+		if (operand->tests_large || operand->tests_small)
+			tests = lappend(tests, is_extreme(operand, limits));
 	}
 	return sql_or(tests);
 }
@@ -310,10 +366,11 @@ calculation_sql(const Calculation *calculation, bool in_numeric)
 	const Operand *operand = calculation->operand;
 
 	check_stack_depth();
-	if (operand && in_numeric && operand->constant)
-		return constant_sql(*operand->constant, NUMERICOID);
+	if (operand && (!in_numeric || is_integer(operand)))
+		return operand->value;
 	if (operand)
-		return in_numeric ? sql_cast(operand->value, NUMERICOID) : operand->value;
+		return operand->constant ? constant_sql(*operand->constant, NUMERICOID)
+								 : sql_cast(operand->value, NUMERICOID);
 
 	Oid typid = in_numeric ? NUMERICOID : calculation->typid;
 	SqlExpr *left = calculation_sql(calculation->left, in_numeric);
@@ -326,18 +383,20 @@ calculation_sql(const Calculation *calculation, bool in_numeric)
 						calculation->op[0] == '/' ? null_if_zero(right) : right);
 }
 
-/* JSON paths are the one built-in way to convert a number and get NULL for a misfit. */
+/*
+ * A JSON path is the one built-in way to try a conversion, with the value written only
+ * once.  NaN and the infinities come as strings.
+ */
 static SqlExpr *
 if_it_fits(SqlExpr *exact, Oid typid)
 {
 	const char *path = typid == FLOAT8OID
-						   ? "$.double()"
+						   ? "$ ? (exists(@.double()) || @.type() == \"string\")"
 						   : "$ ? (@ >= -9223372036854775808 && @ <= 9223372036854775807)";
 
 	if (typid == NUMERICOID)
 		return exact;
-	return sql_cast(sql_template(JSONBOID,
-								 "jsonb_path_query_first(to_jsonb($1), $2, silent => true)",
+	return sql_cast(sql_template(TEXTOID, "jsonb_path_query_first(to_jsonb($1), $2) ->> 0",
 								 exact, sql_string(path)),
 					typid);
 }
@@ -385,6 +444,16 @@ bigint_with_constant(const Calculation *calculation)
 	int64 low = last_that_fits(calculation, PG_INT64_MIN);
 	int64 high = last_that_fits(calculation, PG_INT64_MAX);
 	List *tests = NIL;
+
+	/* NULLIF is quicker than CASE, and reads the value once. */
+	if (right->constant &&
+		(low == PG_INT64_MIN ? high == PG_INT64_MAX - 1
+							 : low == PG_INT64_MIN + 1 && high == PG_INT64_MAX))
+		return sql_operator(
+			INT8OID,
+			sql_call(INT8OID, "nullif", value,
+					 sql_integer(low == PG_INT64_MIN ? PG_INT64_MAX : PG_INT64_MIN)),
+			calculation->op, right->value);
 
 	if (low > PG_INT64_MIN)
 		tests = lappend(tests, sql_compare(value, ">=", sql_integer(low)));

@@ -18,9 +18,6 @@
 #include "sqlgen/date_cell.h"
 #include "sqlgen/match.h"
 
-/* Doubles tell all integers below this apart. */
-#define MAX_EXACT_INTEGER 0x1p53
-
 static SqlExpr *
 is(SqlExpr *value, const char *what)
 {
@@ -103,7 +100,7 @@ number_comparison(const Term *a, const char *op, const Term *b)
 	SqlExpr *left = number_facing(a, b);
 	SqlExpr *right = left ? number_facing(b, a) : NULL;
 
-	if (right == NULL)
+	if (right == NULL || loses_digits_in_sql(a) || loses_digits_in_sql(b))
 		return NULL;
 	if (cell_class(left) == CELL_NUMERIC && cell_class(right) == CELL_FLOAT)
 		left = number_as_double(left);

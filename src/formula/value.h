@@ -51,7 +51,8 @@ typedef uint32 Kinds;
 #define KINDS_CELL (KIND_STRING | KIND_INTEGER | KIND_DECIMAL)
 #define KINDS_JSON (KINDS_CELL | KIND_NULL | KIND_BOOLEAN | KIND_ARRAY | KIND_OBJECT)
 #define KINDS_ANY                                                                          \
-	(KINDS_JSON | KINDS_SQL_NULL | KINDS_NUMBER | KINDS_DATE | KIND_REGEX | KIND_ELEMENT)
+	(KINDS_JSON | KINDS_SQL_NULL | KIND_NUMERIC | KIND_NAN | KINDS_DATE | KIND_REGEX |     \
+	 KIND_ELEMENT)
 
 typedef struct Value
 {

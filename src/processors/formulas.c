@@ -29,6 +29,8 @@ compile_create_column(Pipeline *pipeline, const Step *step)
 static void
 compile_filter(Pipeline *pipeline, const Step *step)
 {
+	step_require(step, "expression");
+
 	Formula *formula = formula_compile(pipeline, step_string(step, "expression"), NULL);
 
 	apply_row_action(pipeline, formula_condition(formula));
