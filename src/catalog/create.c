@@ -30,7 +30,6 @@ name_view(CompileRequest *request, RangeVar *name)
 
 	request->view_schema = RangeVarGetAndCheckCreationNamespace(name, NoLock, &existing);
 	request->view_name = name->relname;
-	request->is_stored = name->relpersistence != RELPERSISTENCE_TEMP;
 	return existing;
 }
 
@@ -46,6 +45,7 @@ prepare_create_recipe(PG_FUNCTION_ARGS)
 	Oid existing = name_view(
 		&request, makeRangeVarFromNameList(textToQualifiedNameList(PG_GETARG_TEXT_PP(0))));
 
+	request.is_stored = true;
 	if (OidIsValid(existing))
 	{
 		if (!replace)

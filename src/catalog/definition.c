@@ -283,7 +283,7 @@ definition_load(Oid view, LOCKMODE lock, bool missing_ok)
 		.view_schema = get_rel_namespace(view),
 		.view_name = get_rel_name(view),
 		.existing_view = view,
-		.is_stored = get_rel_persistence(view) != RELPERSISTENCE_TEMP,
+		.is_stored = true,
 	};
 	definition->reports = stored_reports(compiled);
 	definition->sql = script_string(script_member(compiled, "sql"), "sql");

@@ -181,6 +181,9 @@ extern bool pipeline_source_is_foreign(const Pipeline *pipeline);
 /* The relation that a script's dataset name stands for.  The caller may read it. */
 extern Oid pipeline_dataset(Pipeline *pipeline, const char *name);
 
+/* A pipeline of its own over that relation, free of the options of the script's source. */
+extern Pipeline *pipeline_open_dataset(Pipeline *pipeline, const char *name);
+
 /* A relation's columns as inputs under an alias, and a lookup among them by name. */
 extern List *relation_columns(Oid relation, const char *alias);
 extern Column *relation_column(Oid relation, const List *columns, const char *name);

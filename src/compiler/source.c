@@ -252,3 +252,16 @@ pipeline_dataset(Pipeline *pipeline, const char *name)
 		pipeline->datasets = lappend(pipeline->datasets, dataset);
 	return dataset->relation;
 }
+
+Pipeline *
+pipeline_open_dataset(Pipeline *pipeline, const char *name)
+{
+	CompileRequest *request = palloc0_object(CompileRequest);
+	Pipeline *reader = palloc0_object(Pipeline);
+
+	request->source = pipeline_dataset(pipeline, name);
+	reader->request = request;
+	reader->options = palloc0_object(Options);
+	pipeline_open_source(reader);
+	return reader;
+}
