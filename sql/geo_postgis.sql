@@ -44,11 +44,16 @@ SELECT ST_SRID(g), round(ST_X(g)), round(d::numeric, 3) FROM result;
 SELECT count(*) AS cases,
        count(*) FILTER (WHERE ST_AsText(ST_GeomFromWKB(prepare.to_wkb(cell))) = ST_AsText(g)) AS same
 FROM unnest(ARRAY['POINT EMPTY', 'POINT M (1 2 3)', 'POINT(1 2 3 4)', 'MULTIPOINT((1 2), (3 4))', 'MULTIPOINT(1 2, 3 4)',
-                  'LINESTRING Z (0 0 1, 1 1 2)', 'MULTILINESTRING((0 0, 1 1), EMPTY)',
+                  'LINESTRING Z (0 0 1, 1 1 2)', 'MULTILINESTRING((0 0, 1 1), (2 2, 3 3))',
                   'MULTIPOLYGON(((0 0, 9 0, 9 9, 0 0), (5 1, 8 1, 8 4, 5 1)))',
                   'GEOMETRYCOLLECTION(POINT(1 2), GEOMETRYCOLLECTION(LINESTRING(0 0, 1 1)))']) AS wkt,
      LATERAL (SELECT wkt::geometry AS g) AS parsed,
      unnest(ARRAY[wkt, ST_AsEWKT(g), g::text, encode(ST_AsBinary(g, 'XDR'), 'hex')]) AS cell;
+
+-- what PostGIS would refuse or crash on is made harmless
+SELECT ST_AsText(ST_GeomFromWKB(prepare.to_wkb(cell)))
+FROM unnest(ARRAY['POLYGON((-0 0, 1 0, 1 1, 0 0))', 'MULTIPOINT(EMPTY)',
+                  'GEOMETRYCOLLECTION(POINT EMPTY, POLYGON EMPTY, LINESTRING(0 0, 1 1))']) AS cell;
 
 -- distances between points agree to a millimetre, also near the antipode
 SELECT setseed(0.5);

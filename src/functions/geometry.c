@@ -82,7 +82,11 @@ add_vertex(Geometry *geometry, Shape *shape, const Vertex *vertex, int dimension
 		shape->vertices = palloc_object(Vertex);
 	else if ((shape->count & (shape->count - 1)) == 0)
 		shape->vertices = repalloc_huge(shape->vertices, sizeof(Vertex) * shape->count * 2);
-	shape->vertices[shape->count++] = *vertex;
+
+	/* Adding zero turns -0 into 0.  PostGIS compares the ends of a ring by their bytes. */
+	for (int i = 0; i < dimensions; i++)
+		shape->vertices[shape->count].ordinates[i] = vertex->ordinates[i] + 0.0;
+	shape->count++;
 	return agree_on_dimensions(geometry, dimensions);
 }
 

@@ -29,6 +29,21 @@ write_wkb_vertices(StringInfo out, const Geometry *geometry, const Shape *shape)
 			pq_sendfloat8(out, shape->count ? shape->vertices[i].ordinates[axis] : NAN);
 }
 
+/* GEOS crashes on some collections that have an empty member.  Says if anything is left. */
+static bool
+drop_empty_parts(Shape *shape)
+{
+	List *kept = NIL;
+
+	foreach_ptr(Shape, part, shape->parts)
+	{
+		if (drop_empty_parts(part))
+			kept = lappend(kept, part);
+	}
+	shape->parts = kept;
+	return shape->count > 0 || kept != NIL;
+}
+
 static void
 write_wkb(StringInfo out, const Geometry *geometry, const Shape *shape)
 {
@@ -63,6 +78,7 @@ prepare_to_wkb(PG_FUNCTION_ARGS)
 
 	if (!parse_geometry(cell.data, cell.length, &geometry))
 		PG_RETURN_NULL();
+	drop_empty_parts(geometry.shape);
 	pq_begintypsend(&wkb);
 	write_wkb(&wkb, &geometry, geometry.shape);
 	PG_RETURN_BYTEA_P(pq_endtypsend(&wkb));

@@ -14,6 +14,7 @@
 #include "compiler/processor.h"
 #include "functions/lookup_index.h"
 #include "processors/geo.h"
+#include "processors/operands.h"
 #include "processors/text_words.h"
 #include "util/suggest.h"
 
@@ -113,11 +114,12 @@ lookup_set_key(Lookup *lookup, SqlExpr *key)
 static SqlExpr *
 lookup_index(const Lookup *lookup, const char *builder)
 {
-	SqlExpr *keys = sql_verbatim(
-		TEXTARRAYOID, psprintf("ARRAY(SELECT c1 FROM (%s) AS lookup ORDER BY %s)",
-							   lookup->rows, lookup->order));
+	SqlExpr *keys =
+		sql_verbatim(TEXTARRAYOID, psprintf("array_agg(c1 ORDER BY %s)", lookup->order));
 
-	return sql_template(InvalidOid, "(SELECT $1)", sql_call(InvalidOid, builder, keys));
+	return sql_template(InvalidOid, "(SELECT $1 FROM ($2) AS lookup)",
+						sql_call(InvalidOid, builder, keys),
+						sql_verbatim(InvalidOid, lookup->rows));
 }
 
 /* Joins, and adds the copied columns.  Returns the key of the row that was found. */
@@ -162,23 +164,24 @@ text_key(SqlExpr *cell)
 	return key;
 }
 
-/* Is equality of the two values the same as equality of their texts? */
-static bool
-compares_as_text(const SqlExpr *a, const SqlExpr *b)
+/* The cell as a key to compare with the other: by value if both have one, else as text. */
+static SqlExpr *
+exact_key(SqlExpr *cell, const SqlExpr *other)
 {
-	CellClass class = cell_class(a);
+	CellClass class = cell_class(cell);
 
-	return class == cell_class(b) && (class == CELL_INTEGER || class == CELL_DATE ||
-									  (a->typid == UUIDOID && b->typid == UUIDOID));
+	if ((class == cell_class(other) && (class == CELL_INTEGER || class == CELL_DATE)) ||
+		(cell->typid == UUIDOID && other->typid == UUIDOID))
+		return cell;
+	return cell_is_number(cell) && cell_is_number(other) ? cell_numeric(cell)
+														 : text_key(cell);
 }
 
 static void
 join_exactly(Lookup *lookup, SqlExpr *ours, SqlExpr *theirs)
 {
-	bool keeps_types = compares_as_text(ours, theirs);
-
-	lookup_set_key(lookup, keeps_types ? theirs : text_key(theirs));
-	lookup_join(lookup, keeps_types ? ours : text_key(ours));
+	lookup_set_key(lookup, exact_key(theirs, ours));
+	lookup_join(lookup, exact_key(ours, theirs));
 }
 
 static bool
@@ -263,15 +266,15 @@ compile_nearest_join(Pipeline *pipeline, const Step *step)
 #define STAYS_LIVE "The other dataset is read whenever the recipe is."
 
 /* clang-format off */
-#define COPY_PARAMS \
-	OPTIONAL("copyColumns", PARAM_COLUMNS, NULL, "Its columns to bring over. They go last, and keep their types."), \
-	OPTIONAL("copyPrefix", PARAM_STRING, NULL, "Goes before their names. A column of the same name is overwritten.")
+#define COPY_SUMMARY "Its columns to bring over. They go last, and keep their types."
+#define PREFIX_PARAM OPTIONAL("copyPrefix", PARAM_STRING, NULL, "Goes before their names. A column of the same name is overwritten.")
 
 #define EQUI_JOIN_PARAMS(is_fuzzy) PARAMS( \
 	REQUIRED("leftCol", PARAM_COLUMN, "The key in this table."), \
 	REQUIRED("rightInput", PARAM_DATASET, "The other dataset."), \
 	REQUIRED("rightCol", PARAM_COLUMN, "The key in the other dataset."), \
-	COPY_PARAMS, \
+	REQUIRED("copyColumns", PARAM_COLUMNS, COPY_SUMMARY), \
+	PREFIX_PARAM, \
 	OPTIONAL("fuzzy", PARAM_BOOLEAN, is_fuzzy, "Match the closest key. The params below count only with this."), \
 	OPTIONAL("maxLevenshtein", PARAM_INTEGER, "1", "The most edits by which keys may differ."), \
 	SIMPLIFICATION_PARAMS("false"), \
@@ -281,7 +284,7 @@ const Processor lookup_processors[] = {
 	{
 		.name = "MemoryEquiJoiner",
 		.summary = "Brings columns over from the row of another dataset that has the same key.",
-		.notes = "No row is added or dropped. Keys are compared as text, and an empty one matches nothing. Of several matches " LAST_ROW_WINS STAYS_LIVE,
+		.notes = "No row is added or dropped. Two number columns are compared by value, and other keys as text. An empty one matches nothing. Of several matches " LAST_ROW_WINS STAYS_LIVE,
 		.params = EQUI_JOIN_PARAMS("false"),
 		.example = EXAMPLE({"leftCol": "city", "rightInput": "cities", "rightCol": "city", "copyColumns": ["population"]}),
 		.compile = compile_equi_join,
@@ -304,7 +307,8 @@ const Processor lookup_processors[] = {
 			OPTIONAL("rightInput", PARAM_DATASET, NULL, "The other dataset."),
 			OPTIONAL("rightLatCol", PARAM_COLUMN, NULL, "Its latitude."),
 			OPTIONAL("rightLonCol", PARAM_COLUMN, NULL, "Its longitude."),
-			COPY_PARAMS,
+			OPTIONAL("copyColumns", PARAM_COLUMNS, NULL, COPY_SUMMARY),
+			PREFIX_PARAM,
 			CHOICE("outputUnit", DISTANCE_UNITS, "KILOMETERS", "The unit of the distance.")),
 		.example = EXAMPLE({"leftLatCol": "lat", "leftLonCol": "lon", "rightInput": "cities", "rightLatCol": "lat", "rightLonCol": "lon", "copyColumns": ["city"], "copyPrefix": "nearest_"}),
 		.compile = compile_nearest_join,

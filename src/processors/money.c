@@ -92,11 +92,23 @@ rate_day(Pipeline *pipeline, const Step *step)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("\"refDateCustom\" is not a date: \"%s\"", text),
 						errhint("Write it as 2024-12-31.")));
-	return cell_date(sql_date_literal(day));
+	return sql_date_literal(date_as_kind(day, DATE_ONLY));
+}
+
+/* As a join, the planner can remember the rate for a currency and day that it has seen. */
+static SqlExpr *
+joined_rate(Pipeline *pipeline, SqlExpr *subquery)
+{
+	SqlJoin *join = sql_join(pipeline->query, "LEFT JOIN LATERAL", subquery, NULL);
+	SqlExpr *rate = sql_join_column(join, "rate", NUMERICOID, -1, InvalidOid);
+
+	join->on = sql_boolean(true);
+	pipeline_join(pipeline, join);
+	return rate;
 }
 
 static SqlExpr *
-rate_of(SqlExpr *currency, SqlExpr *day)
+rate_of(Pipeline *pipeline, SqlExpr *currency, SqlExpr *day)
 {
 	SqlExpr *one = sql_literal("1", NUMERICOID);
 
@@ -116,6 +128,8 @@ rate_of(SqlExpr *currency, SqlExpr *day)
 					 "ORDER BY r.day DESC LIMIT 1)",
 					 sql_and(conditions));
 
+	if (currency->constant == NULL || (day && day->constant == NULL))
+		listed = joined_rate(pipeline, listed);
 	if (currency->constant)
 		return listed;
 	return sql_if(sql_compare(currency, "=", sql_string(BASE_CURRENCY)), one, listed);
@@ -140,6 +154,9 @@ compile_converter(Pipeline *pipeline, const Step *step)
 	if (from == NULL || to == NULL)
 		return;
 
+	SqlExpr *from_rate = rate_of(pipeline, from, day);
+	SqlExpr *to_rate = rate_of(pipeline, to, day);
+
 	/* The bound also leaves out NaN and the infinities. */
 	SqlExpr *amount = sql_shared(cell_numeric(input->value));
 	List *conditions = list_make1(sql_template(BOOLOID, "abs($1) < 1e200", amount));
@@ -150,8 +167,8 @@ compile_converter(Pipeline *pipeline, const Step *step)
 	/* An amount that is in the target currency already needs no rate. */
 	SqlExpr *converted =
 		sql_if(sql_compare(from, "=", to), amount,
-			   sql_template(NUMERICOID, "round($1 * $2, $3) / $4", amount, rate_of(to, day),
-							sql_integer(places + SPARE_PLACES), rate_of(from, day)));
+			   sql_template(NUMERICOID, "round($1 * $2, $3) / $4", amount, to_rate,
+							sql_integer(places + SPARE_PLACES), from_rate));
 	SqlExpr *result =
 		sql_if(sql_and(conditions),
 			   sql_call(NUMERICOID, "round", converted, sql_integer(places)), NULL);
