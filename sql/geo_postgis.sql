@@ -52,8 +52,15 @@ FROM unnest(ARRAY['POINT EMPTY', 'POINT M (1 2 3)', 'POINT(1 2 3 4)', 'MULTIPOIN
 
 -- what PostGIS would refuse or crash on is made harmless
 SELECT ST_AsText(ST_GeomFromWKB(prepare.to_wkb(cell)))
-FROM unnest(ARRAY['POLYGON((-0 0, 1 0, 1 1, 0 0))', 'MULTIPOINT(EMPTY)',
+FROM unnest(ARRAY['POLYGON((-0 0, 1 1e-300, 1 1, 0 0))', 'MULTIPOINT(EMPTY)',
                   'GEOMETRYCOLLECTION(POINT EMPTY, POLYGON EMPTY, LINESTRING(0 0, 1 1))']) AS cell;
+
+-- a predicate repairs what it can, and does not raise on the rest
+CREATE TEMP TABLE tangle (id serial, g text);
+INSERT INTO tangle (g) VALUES ('POLYGON((0 0, 4 4, 4 0, 0 4, 0 0))'), ('GEOMETRYCOLLECTION(POINT(1 1), POINT(2 2))'),
+    ('GEOMETRYCOLLECTION(LINESTRING(0 0, -1 1), POLYGON((0 0, 4 4, 4 0, 0 4, 0 0)))');
+SELECT try('tangle', prepare.formula('within', 'geoWithin(g, g)'));
+SELECT id, within FROM result ORDER BY id;
 
 -- distances between points agree to a millimetre, also near the antipode
 SELECT setseed(0.5);
@@ -76,6 +83,7 @@ FROM (SELECT prepare.geo_distance(a.wkt, b.wkt) AS ours, ST_Distance(a.wkt::geog
       FROM figure a JOIN figure b ON a.i <> b.i) AS pairs;
 
 RESET search_path;
-DROP TABLE typed CASCADE;
+DROP VIEW result;
+DROP TABLE typed;
 DROP EXTENSION postgis;
 DROP SCHEMA "Gis";

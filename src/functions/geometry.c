@@ -21,6 +21,9 @@
 /* Beyond any map, and low enough that areas and buffers do not overflow. */
 #define MAX_ORDINATE 1e15
 
+/* Anything smaller reads as 0, as it makes the arithmetic of GEOS underflow and raise. */
+#define MIN_ORDINATE 1e-30
+
 #define EWKB_Z 0x80000000
 #define EWKB_M 0x40000000
 #define EWKB_SRID 0x20000000
@@ -83,9 +86,10 @@ add_vertex(Geometry *geometry, Shape *shape, const Vertex *vertex, int dimension
 	else if ((shape->count & (shape->count - 1)) == 0)
 		shape->vertices = repalloc_huge(shape->vertices, sizeof(Vertex) * shape->count * 2);
 
-	/* Adding zero turns -0 into 0.  PostGIS compares the ends of a ring by their bytes. */
+	/* This turns -0 into 0 too.  PostGIS compares the ends of a ring by their bytes. */
 	for (int i = 0; i < dimensions; i++)
-		shape->vertices[shape->count].ordinates[i] = vertex->ordinates[i] + 0.0;
+		shape->vertices[shape->count].ordinates[i] =
+			fabs(vertex->ordinates[i]) < MIN_ORDINATE ? 0 : vertex->ordinates[i];
 	shape->count++;
 	return agree_on_dimensions(geometry, dimensions);
 }

@@ -66,6 +66,13 @@ postgis_geometry(SqlExpr *value)
 	return sql_shared(postgis_call(postgis_type(), "st_geomfromwkb", wkb));
 }
 
+static SqlExpr *
+has_one_kind(SqlExpr *geometry)
+{
+	return sql_compare(postgis_call(TEXTOID, "st_geometrytype", geometry), "<>",
+					   sql_string("ST_GeometryCollection"));
+}
+
 SqlExpr *
 postgis_repaired(SqlExpr *geometry)
 {
@@ -75,13 +82,13 @@ postgis_repaired(SqlExpr *geometry)
 
 	/* With flags, st_isvalid sends no notice. */
 	SqlExpr *is_sound =
-		sql_and(SQL_LIST(sql_compare(postgis_call(TEXTOID, "st_geometrytype", geometry),
-									 "<>", sql_string("ST_GeometryCollection")),
+		sql_and(SQL_LIST(has_one_kind(geometry),
 						 postgis_call(BOOLOID, "st_isvalid", geometry, sql_integer(0))));
-	SqlExpr *repaired =
+	SqlExpr *merged =
 		postgis_call(type, "st_unaryunion", postgis_call(type, "st_makevalid", geometry));
+	SqlExpr *repaired = sql_shared(sql_if(is_sound, geometry, merged));
 
-	return sql_shared(sql_if(is_sound, geometry, repaired));
+	return sql_shared(sql_if(has_one_kind(repaired), repaired, NULL));
 }
 
 SqlExpr *

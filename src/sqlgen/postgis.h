@@ -37,8 +37,9 @@ extern SqlExpr *postgis_call_list(Oid typid, const char *function, const List *a
 extern SqlExpr *postgis_geometry(SqlExpr *value);
 
 /*
- * A geometry, repaired if it crosses itself and merged if it is a collection.
- * Predicates such as st_contains raise on either.
+ * A geometry, repaired if it crosses itself and merged if it is a collection; NULL
+ * if it still mixes points, lines and areas.  Predicates such as st_contains can
+ * raise on all of these.
  */
 extern SqlExpr *postgis_repaired(SqlExpr *geometry);
 
