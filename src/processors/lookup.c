@@ -41,24 +41,12 @@ other_value(const Lookup *lookup, const char *param)
 	return other_column(lookup, step_string(lookup->pipeline->step, param))->value;
 }
 
-static Pipeline *
-open_dataset(Pipeline *pipeline, const char *name)
-{
-	CompileRequest *request = palloc0_object(CompileRequest);
-	Pipeline *other = palloc0_object(Pipeline);
-
-	request->source = pipeline_dataset(pipeline, name);
-	other->request = request;
-	other->options = palloc0_object(Options);
-	pipeline_open_source(other);
-	return other;
-}
-
 static Lookup
 lookup_open(Pipeline *pipeline)
 {
 	const Step *step = pipeline->step;
-	Lookup lookup = {pipeline, open_dataset(pipeline, step_string(step, "rightInput"))};
+	Lookup lookup = {pipeline,
+					 pipeline_open_dataset(pipeline, step_string(step, "rightInput"))};
 
 	foreach_ptr(const char, name, step_strings(step, "copyColumns"))
 		lookup.copied = list_append_unique_ptr(lookup.copied, other_column(&lookup, name));
