@@ -52,20 +52,34 @@ $py$, '{"outputVariables": ["matrix", "lines"]}'), 'plots');
 SELECT encode(matrix, 'base64') FROM plots \g (format=unaligned tuples_only) | base64 -d > "$FOLDER/iris_matrix.png"
 SELECT encode(lines, 'base64') FROM plots \g (format=unaligned tuples_only) | base64 -d > "$FOLDER/iris_lines.png"
 
--- Train a tree, and keep it in a table.
+-- Train a tree, and keep it in a table with a row per node.  A pickle would be shorter,
+-- but loading one runs code, and a step must not trust its input that far.
 SELECT rows FROM prepare.run('flowers', script($py$
-import pickle
+import pandas
 from sklearn.tree import DecisionTreeClassifier
 
-tree = DecisionTreeClassifier(max_depth=2, random_state=0)
-model = pickle.dumps(tree.fit(df.drop(columns="species"), df["species"]))
-$py$, '{"outputVariables": ["model"]}'), 'models');
+measures = df.drop(columns="species")
+model = DecisionTreeClassifier(max_depth=2, random_state=0).fit(measures, df["species"])
+tree = model.tree_
+df = pandas.DataFrame({
+    "measure": [measures.columns[i] if i >= 0 else None for i in tree.feature],
+    "threshold": tree.threshold,
+    "if_below": tree.children_left,
+    "if_above": tree.children_right,
+    "species": model.classes_[tree.value[:, 0].argmax(axis=1)],
+}).rename_axis("node")
+$py$), 'tree');
 
--- Score with it, in batches.  Loading a pickle runs code, so only those who may
--- supply Python should be able to write to "models".
+-- Score with it, in batches.
 SELECT engine FROM prepare.create_recipe('scored', 'flowers', script($py$
-import pickle
+nodes = tree.set_index("node")
 
-df["predicted"] = pickle.loads(models["model"][0]).predict(df.drop(columns="species"))
-$py$, '{"input": "batch", "batchSize": 50, "otherInputs": {"models": "models"}}'));
+def predict(flower):
+    node = nodes.loc[0]
+    while node.if_below >= 0:
+        node = nodes.loc[node.if_below if flower[node.measure] <= node.threshold else node.if_above]
+    return node.species
+
+df["predicted"] = df.apply(predict, axis=1)
+$py$, '{"input": "batch", "batchSize": 50, "otherInputs": {"tree": "tree"}}'));
 SELECT species, count(*) FILTER (WHERE predicted = species) AS correct FROM scored GROUP BY 1 ORDER BY 1;
