@@ -12,8 +12,13 @@ DATA_built = prepare--$(EXTVERSION).sql
 
 LIBRARIES = jansson libpcre2-8 icu-uc icu-i18n libxml-2.0
 PG_CPPFLAGS = -Isrc $(shell pkg-config --cflags $(LIBRARIES))
-PG_CFLAGS = -std=gnu11 -Wno-declaration-after-statement -MMD -MP
 SHLIB_LINK = $(shell pkg-config --libs $(LIBRARIES)) -lm -Wl,--version-script=src/exports.map
+
+# libxml2 2.15 deprecates its table of HTML entities, and has nothing in its place.
+PG_CPPFLAGS += -DXML_DEPRECATED=
+
+# Only their registries declare the tables of processors and of formula functions.
+PG_CFLAGS = -std=gnu11 -Wno-declaration-after-statement -Wno-missing-variable-declarations -MMD -MP
 
 # "make installcheck TESTS='a b'" runs some of the files in sql/.
 TESTS = $(filter-out setup,$(sort $(basename $(notdir $(wildcard sql/*.sql)))))
@@ -52,4 +57,8 @@ uninstall: uninstall-runtime
 uninstall-runtime:
 	rm -rf '$(RUNTIME_DIR)'
 
-.PHONY: install-runtime uninstall-runtime
+# The archive for PGXN, of what is committed.
+dist:
+	git archive --prefix=$(EXTENSION)-$(EXTVERSION)/ -o $(EXTENSION)-$(EXTVERSION).zip HEAD
+
+.PHONY: dist install-runtime uninstall-runtime

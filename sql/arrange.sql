@@ -13,13 +13,13 @@ SELECT try_step('t', 'ColumnsSelector', '{"appliesTo": "PATTERN", "appliesToPatt
 SELECT try_step('t', 'ColumnsSelector', '{"appliesTo": "SINGLE_COLUMN", "columns": ["a", "b"]}'), columns_of('result');
 -- removing a missing column warns; keeping one fails
 SELECT try_step('t', 'ColumnsSelector', '{"columns": ["nope"]}');
-SELECT try_step('t', 'ColumnsSelector', '{"columns": ["nope"], "keep": true}');
+SELECT prepare.sql('t', prepare.step('ColumnsSelector', '{"columns": ["nope"], "keep": true}'));
 
 -- pairs chain; an existing name is replaced where it stands
 SELECT try_step('t', 'ColumnRenamer', '{"renamings": [{"from": "a", "to": "x"}, {"from": "x", "to": "y"}, {"from": "c", "to": ""}]}'), columns_of('result');
 SELECT try_step('t', 'ColumnRenamer', '{"renamings": [{"from": "a", "to": "d"}]}'), columns_of('result');
 SELECT try_step('t', 'ColumnRenamer', '{"inCol": "a", "outCol": "A"}'), columns_of('result');
-SELECT try_step('t', 'ColumnRenamer', '{"renamings": [{"a": "x"}]}');
+SELECT prepare.sql('t', prepare.step('ColumnRenamer', '{"renamings": [{"a": "x"}]}'));
 
 -- a block moves in list order; a selected anchor stays put
 SELECT try_step('t', 'ColumnReorder', '{"columns": ["d", "a"], "reorderAction": "AFTER_COLUMN", "referenceColumn": "b"}'), columns_of('result');

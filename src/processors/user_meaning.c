@@ -25,7 +25,7 @@ common_choice(const char *id, const List *rows, int column, const char *name,
 {
 	const char *first = ((char **) linitial(rows))[column];
 
-	foreach_ptr(char *, row, rows)
+	foreach_ptr(CellText, row, rows)
 	{
 		if (strcmp(row[column], first) != 0)
 			ereport(ERROR, (errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
@@ -53,7 +53,7 @@ user_meaning_read(const char *id)
 	meaning->kind = common_choice(id, rows, 0, "kind", KIND_CHOICES);
 	meaning->normalization =
 		common_choice(id, rows, 1, "normalization", NORMALIZATION_CHOICES);
-	foreach_ptr(char *, row, rows)
+	foreach_ptr(CellText, row, rows)
 	{
 		meaning->values = lappend(meaning->values, row[2]);
 		if (meaning->kind == KIND_VALUES_MAPPING)
@@ -67,7 +67,7 @@ user_meaning_ids(void)
 {
 	List *ids = NIL;
 
-	foreach_ptr(char *, row,
+	foreach_ptr(CellText, row,
 				query_rows("SELECT DISTINCT id FROM prepare.meanings ORDER BY 1"))
 		ids = lappend(ids, row[0]);
 	return ids;
