@@ -20,6 +20,7 @@
 #include "utils/acl.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
 #include "utils/json.h"
 #include "utils/lsyscache.h"
 #include "utils/regproc.h"
@@ -198,6 +199,10 @@ prepare_drop_step_functions(PG_FUNCTION_ARGS)
 
 	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
 		elog(ERROR, "not called as an event trigger");
+
+	/* A dump sets this.  It drops the functions itself, or needs them for the view. */
+	if (!check_function_bodies)
+		PG_RETURN_VOID();
 
 	SPI_connect();
 	SPI_execute(
