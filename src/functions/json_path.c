@@ -9,7 +9,6 @@
 
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
-#include "utils/fmgrprotos.h"
 
 #include "functions/cell_text.h"
 #include "functions/json_path_syntax.h"
@@ -26,24 +25,18 @@ sign_of(int value)
 	return (value > 0) - (value < 0);
 }
 
-/* Long identifiers differ in digits that a double does not hold. */
 static int
 compare_numbers(const JsonNode *a, const JsonNode *b)
 {
 	double left;
 	double right;
 
-	if (parse_double(a->text, a->length, &left) &&
-		parse_double(b->text, b->length, &right) && left != right)
-		return left < right ? -1 : 1;
-
-	Numeric exact_left = parse_numeric(a->text, a->length);
-	Numeric exact_right = parse_numeric(b->text, b->length);
-
-	if (exact_left == NULL || exact_right == NULL)
+	if (!parse_double(a->text, a->length, &left) ||
+		!parse_double(b->text, b->length, &right))
 		return UNORDERED;
-	return sign_of(DatumGetInt32(DirectFunctionCall2(
-		numeric_cmp, NumericGetDatum(exact_left), NumericGetDatum(exact_right))));
+	if (left != right)
+		return left < right ? -1 : 1;
+	return sign_of(json_tree_compare_digits(a, b));
 }
 
 /* -1, 0, 1 or UNORDERED.  Beside a number, a string is read as one. */

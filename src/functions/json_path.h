@@ -12,9 +12,12 @@ typedef struct JsonTreePath JsonTreePath;
 
 /*
  * The leading "$." may be left out.  For a bad path, returns NULL and says what
- * is wrong in *problem.  Only a bad regular expression in a filter raises.
+ * is wrong in *problem.
  */
 extern JsonTreePath *json_path_compile(const char *text, const char **problem);
+
+/* The same, but a bad path is an error. */
+extern JsonTreePath *json_path_require(const char *text);
 
 /*
  * NULL if nothing matches.  A path that can match several values (with a

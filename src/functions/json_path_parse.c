@@ -148,8 +148,15 @@ parse_regex(PathParser *parser)
 	if (parser->problem)
 		return NULL;
 	pattern = pnstrdup(pattern, flags - 1 - pattern);
-	return regex_compile(count ? psprintf("(?%.*s)%s", count, flags, pattern) : pattern,
-						 REGEX_WHOLE);
+	if (count > 0)
+		pattern = psprintf("(?%.*s)%s", count, flags, pattern);
+
+	const char *problem;
+	Regex *regex = regex_try_compile(pattern, REGEX_WHOLE, &problem);
+
+	if (regex == NULL)
+		expected(parser, psprintf("a valid regular expression (%s)", problem));
+	return regex;
 }
 
 static PathTest *
@@ -351,4 +358,16 @@ json_path_compile(const char *text, const char **problem)
 		expected(&parser, path->aggregate ? "the end" : "\".\" or \"[\"");
 	*problem = parser.problem;
 	return parser.problem ? NULL : path;
+}
+
+JsonTreePath *
+json_path_require(const char *text)
+{
+	const char *problem;
+	JsonTreePath *path = json_path_compile(text, &problem);
+
+	if (path == NULL)
+		ereport(ERROR, (errcode(ERRCODE_SYNTAX_ERROR),
+						errmsg("invalid JSONPath \"%s\"", text), errdetail("%s", problem)));
+	return path;
 }

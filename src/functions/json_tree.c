@@ -14,6 +14,7 @@
 #include "utils/builtins.h"
 
 #include "functions/json_tree.h"
+#include "functions/number.h"
 
 #define REPLACEMENT_CHARACTER 0xFFFD
 #define UNICODE_ESCAPE_LENGTH 6
@@ -309,6 +310,21 @@ json_tree_slice(const JsonNode *array, int64 begin, int64 end, int stride)
 	return slice;
 }
 
+int
+json_tree_compare_digits(const JsonNode *a, const JsonNode *b)
+{
+	if (strcmp(a->text, b->text) == 0)
+		return 0;
+
+	Numeric left = parse_numeric(a->text, a->length);
+	Numeric right = parse_numeric(b->text, b->length);
+
+	if (left == NULL || right == NULL)
+		return 0;
+	return DatumGetInt32(
+		DirectFunctionCall2(numeric_cmp, NumericGetDatum(left), NumericGetDatum(right)));
+}
+
 void
 json_tree_append_string(StringInfo out, const char *text, int length)
 {
@@ -383,14 +399,4 @@ json_tree_to_text(const JsonNode *node)
 
 	pfree(out.data);
 	return result;
-}
-
-text *
-json_tree_to_cell(const JsonNode *node)
-{
-	if (node == NULL || node->kind == JSON_KIND_NULL)
-		return NULL;
-	if (node->text == NULL)
-		return json_tree_to_text(node);
-	return node->length > 0 ? cstring_to_text_with_len(node->text, node->length) : NULL;
 }

@@ -68,12 +68,12 @@ json_tree_elements(const JsonNode *node)
 /* Up to but without "end".  Negative bounds count from the end, and both are clamped. */
 extern List *json_tree_slice(const JsonNode *array, int64 begin, int64 end, int stride);
 
+/* Orders two numbers that are the same double, as long identifiers may be. */
+extern int json_tree_compare_digits(const JsonNode *a, const JsonNode *b);
+
 /* Compact JSON */
 extern void json_tree_append(StringInfo out, const JsonNode *node);
 extern void json_tree_append_string(StringInfo out, const char *text, int length);
 extern text *json_tree_to_text(const JsonNode *node);
-
-/* The value as a cell: a string has no quotes.  NULL for NULL, null and "". */
-extern text *json_tree_to_cell(const JsonNode *node);
 
 #endif

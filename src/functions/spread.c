@@ -3,7 +3,7 @@
  *	  Deals the named values of one row out to a fixed list of columns.
  *
  * Each result has an element per column, and then one more for the names that
- * have no column.
+ * have no column.  Among names, NULL and '' are the same.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
@@ -11,91 +11,45 @@
 #include "catalog/pg_type_d.h"
 #include "miscadmin.h"
 #include "utils/array.h"
-#include "utils/memutils.h"
 
-#include "functions/name_set.h"
+#include "functions/call_state.h"
+#include "functions/slice_list.h"
+#include "functions/slice_map.h"
 
 /* A subscript walks a flat text[] from its start, which is quadratic over a wide row. */
 #define MAX_FLAT_COLUMNS 24
 
 typedef struct ColumnIndex
 {
-	MemoryContext memory;
-	ArrayType *names;
-	name_set_hash *positions;
+	SliceMap *positions; /* to an int */
 	int count;
 } ColumnIndex;
 
-typedef struct TextArray
+static void *
+index_columns(const Datum *args)
 {
-	Datum *values;
-	bool *nulls;
-	int count;
-} TextArray;
+	List *names = slices_of_array(args[1]);
+	ColumnIndex *index = palloc_object(ColumnIndex);
+	int *positions = palloc_array(int, list_length(names));
 
-static TextArray
-read_texts(ArrayType *array)
-{
-	TextArray texts;
-
-	deconstruct_array(array, TEXTOID, -1, false, TYPALIGN_INT, &texts.values, &texts.nulls,
-					  &texts.count);
-	return texts;
-}
-
-/* The index of the second argument, kept for as long as that stays the same. */
-static ColumnIndex *
-column_index(FunctionCallInfo fcinfo)
-{
-	ArrayType *names = PG_GETARG_ARRAYTYPE_P(1);
-	ColumnIndex *index = fcinfo->flinfo->fn_extra;
-
-	if (index && VARSIZE(names) == VARSIZE(index->names) &&
-		memcmp(names, index->names, VARSIZE(names)) == 0)
-		return index;
-
-	fcinfo->flinfo->fn_extra = NULL;
-	if (index)
-		MemoryContextDelete(index->memory);
-
-	MemoryContext memory = AllocSetContextCreate(fcinfo->flinfo->fn_mcxt, "column index",
-												 ALLOCSET_SMALL_SIZES);
-	MemoryContext previous = MemoryContextSwitchTo(memory);
-
-	names = DatumGetArrayTypePCopy(PointerGetDatum(names));
-
-	TextArray texts = read_texts(names);
-
-	index = palloc_object(ColumnIndex);
-	*index = (ColumnIndex){memory, names, name_set_create(memory, 2 * texts.count, NULL),
-						   texts.count};
-	for (int i = 0; i < texts.count; i++)
+	*index = (ColumnIndex){slice_map_create(list_length(names)), 0};
+	foreach_ptr(Slice, name, names)
 	{
-		bool found;
-
 		CHECK_FOR_INTERRUPTS();
-		if (!texts.nulls[i])
-			name_set_insert(index->positions, name_key(texts.values[i]), &found)->number =
-				i;
+		positions[index->count] = index->count;
+		slice_map_put(index->positions, *name, &positions[index->count++]);
 	}
-	MemoryContextSwitchTo(previous);
-	return fcinfo->flinfo->fn_extra = index;
+	return index;
 }
 
 /* One past the last column for a name that has none. */
 static int
-position_of(const ColumnIndex *index, Datum name)
+position_of(const ColumnIndex *index, const Slice *name)
 {
-	NameEntry *entry = name_set_lookup(index->positions, name_key(name));
+	int *position = slice_map_get(index->positions, *name);
 
 	CHECK_FOR_INTERRUPTS();
-	return entry ? entry->number : index->count;
-}
-
-static bool *
-all_null(int count)
-{
-	return memset(palloc_array(bool, count), true, count);
+	return position ? *position : index->count;
 }
 
 PG_FUNCTION_INFO_V1(prepare_spread);
@@ -103,37 +57,32 @@ PG_FUNCTION_INFO_V1(prepare_spread);
 Datum
 prepare_spread(PG_FUNCTION_ARGS)
 {
-	TextArray pairs = read_texts(PG_GETARG_ARRAYTYPE_P(0));
-	ColumnIndex *index = column_index(fcinfo);
-	int width = index->count + 1;
-	Datum *cells = palloc0_array(Datum, width);
-	bool *nulls = all_null(width);
+	static const Slice empty = {NULL, 0};
+	static const Slice blank_name = {" ", 1}; /* as an empty one would read as none */
+	List *pairs = slices_of_array(PG_GETARG_DATUM(0));
+	ColumnIndex *index = call_state(fcinfo, 1, index_columns);
+	List *cells = NIL;
 
-	for (int i = 0; i + 1 < pairs.count; i += 2)
+	for (int i = 0; i <= index->count; i++)
+		cells = lappend(cells, (void *) &empty);
+
+	for (int i = 0; i + 1 < list_length(pairs); i += 2)
 	{
-		if (pairs.nulls[i])
-			continue;
-
-		int position = position_of(index, pairs.values[i]);
-		bool is_empty = pairs.nulls[i + 1] || name_key(pairs.values[i + 1]).length == 0;
+		Slice *name = list_nth(pairs, i);
+		Slice *value = list_nth(pairs, i + 1);
+		int position = position_of(index, name);
 
 		if (position < index->count)
-		{
-			cells[position] = pairs.values[i + 1];
-			nulls[position] = is_empty;
-		}
-		else if (nulls[position] && !is_empty)
-		{
-			cells[position] = pairs.values[i];
-			nulls[position] = false;
-		}
+			lfirst(list_nth_cell(cells, position)) = value;
+		else if (value->length > 0 && llast(cells) == &empty)
+			llast(cells) = name->length > 0 ? name : (void *) &blank_name;
 	}
 
-	Datum result = PointerGetDatum(construct_md_array(cells, nulls, 1, &width, (int[]){1},
-													  TEXTOID, -1, false, TYPALIGN_INT));
+	Datum result = slices_to_array(cells);
 
-	return width > MAX_FLAT_COLUMNS ? expand_array(result, CurrentMemoryContext, NULL)
-									: result;
+	return index->count > MAX_FLAT_COLUMNS
+			   ? expand_array(result, CurrentMemoryContext, NULL)
+			   : result;
 }
 
 PG_FUNCTION_INFO_V1(prepare_tally);
@@ -142,17 +91,13 @@ PG_FUNCTION_INFO_V1(prepare_tally);
 Datum
 prepare_tally(PG_FUNCTION_ARGS)
 {
-	TextArray names = read_texts(PG_GETARG_ARRAYTYPE_P(0));
-	ColumnIndex *index = column_index(fcinfo);
+	ColumnIndex *index = call_state(fcinfo, 1, index_columns);
 	int width = index->count + 1;
 	int64 *counts = palloc0_array(int64, width);
 	Datum *cells = palloc_array(Datum, width);
 
-	for (int i = 0; i < names.count; i++)
-	{
-		if (!names.nulls[i])
-			counts[position_of(index, names.values[i])]++;
-	}
+	foreach_ptr(Slice, name, slices_of_array(PG_GETARG_DATUM(0)))
+		counts[position_of(index, name)]++;
 	for (int i = 0; i < width; i++)
 		cells[i] = Int64GetDatumFast(counts[i]);
 	PG_RETURN_ARRAYTYPE_P(construct_array(cells, width, INT8OID, sizeof(int64),
@@ -164,13 +109,34 @@ PG_FUNCTION_INFO_V1(prepare_first_unknown);
 Datum
 prepare_first_unknown(PG_FUNCTION_ARGS)
 {
-	TextArray names = read_texts(PG_GETARG_ARRAYTYPE_P(0));
-	ColumnIndex *index = column_index(fcinfo);
+	ColumnIndex *index = call_state(fcinfo, 1, index_columns);
 
-	for (int i = 0; i < names.count; i++)
+	foreach_ptr(Slice, name, slices_of_array(PG_GETARG_DATUM(0)))
 	{
-		if (!names.nulls[i] && position_of(index, names.values[i]) == index->count)
-			PG_RETURN_DATUM(names.values[i]);
+		if (position_of(index, name) == index->count)
+			return slice_result(fcinfo, *name);
 	}
 	PG_RETURN_NULL();
+}
+
+PG_FUNCTION_INFO_V1(prepare_split_trimmed);
+
+Datum
+prepare_split_trimmed(PG_FUNCTION_ARGS)
+{
+	bool trims = PG_GETARG_BOOL(2);
+	bool keeps_empty = PG_GETARG_BOOL(3);
+	List *chunks = NIL;
+
+	foreach_ptr(Slice, chunk,
+				slice_split(PG_GETARG_SLICE(0), PG_GETARG_SLICE(1), keeps_empty))
+	{
+		if (trims)
+			*chunk = slice_trim(*chunk);
+		if (keeps_empty || chunk->length > 0)
+			chunks = lappend(chunks, chunk);
+	}
+	if (chunks == NIL)
+		PG_RETURN_NULL();
+	return slices_to_array(chunks);
 }

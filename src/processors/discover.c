@@ -10,13 +10,13 @@
 
 #include "access/htup_details.h"
 #include "miscadmin.h"
-#include "utils/array.h"
 #include "utils/datum.h"
 #include "utils/memutils.h"
 #include "utils/sortsupport.h"
 #include "utils/typcache.h"
 
-#include "functions/name_set.h"
+#include "functions/slice_list.h"
+#include "functions/slice_map.h"
 #include "processors/discover.h"
 #include "util/query.h"
 
@@ -43,8 +43,8 @@ typedef struct Discovery
 	TupleDesc row_type; /* the keys, then the names */
 
 	List *sightings;
-	name_set_hash *numbers; /* positions in that list */
-	MemoryContext memory;
+	SliceMap *by_name;
+	MemoryContext memory; /* of those two */
 	MemoryContext row_memory;
 } Discovery;
 
@@ -72,69 +72,73 @@ compare_sightings(const void *a, const void *b, void *discovery)
 	return order != 0 ? order : strcmp(left->name, right->name);
 }
 
-static void
-sort_sightings(Discovery *discovery)
+static List *
+sorted_sightings(Discovery *discovery)
 {
 	if (discovery->sightings)
 		qsort_arg(list_head(discovery->sightings), list_length(discovery->sightings),
 				  sizeof(ListCell), compare_sightings, discovery);
-}
-
-static void
-forget_place(const Discovery *discovery, Sighting *sighting)
-{
-	for (int i = 0; i < discovery->key_count; i++)
-	{
-		if (!sighting->nulls[i] && !TupleDescAttr(discovery->row_type, i)->attbyval)
-			pfree(DatumGetPointer(sighting->keys[i]));
-	}
-	pfree(sighting->keys);
-	pfree(sighting->nulls);
+	return discovery->sightings;
 }
 
 static void
 remember_place(const Discovery *discovery, Sighting *sighting, const Sighting *place)
 {
+	MemoryContext previous = MemoryContextSwitchTo(discovery->memory);
+
 	sighting->position = place->position;
-	sighting->keys = palloc0_array(Datum, discovery->key_count);
-	sighting->nulls = palloc_array(bool, discovery->key_count);
 	for (int i = 0; i < discovery->key_count; i++)
 	{
 		Form_pg_attribute key = TupleDescAttr(discovery->row_type, i);
 
+		if (sighting->keys[i] != (Datum) 0 && !key->attbyval)
+			pfree(DatumGetPointer(sighting->keys[i]));
+		sighting->keys[i] = (Datum) 0;
 		sighting->nulls[i] = place->nulls[i];
 		if (!place->nulls[i])
 			sighting->keys[i] = datumCopy(place->keys[i], key->attbyval, key->attlen);
 	}
+	MemoryContextSwitchTo(previous);
 }
 
 static void
-index_sighting(Discovery *discovery, const Sighting *sighting, int number)
+add_sighting(Discovery *discovery, Slice name, const Sighting *place)
 {
-	NameKey key = {sighting->name, strlen(sighting->name)};
-	bool found;
+	MemoryContext previous = MemoryContextSwitchTo(discovery->memory);
+	Sighting *sighting = palloc_object(Sighting);
 
-	name_set_insert(discovery->numbers, key, &found)->number = number;
+	sighting->name = name.data ? slice_to_cstring(name) : "";
+	sighting->keys = palloc0_array(Datum, discovery->key_count);
+	sighting->nulls = palloc_array(bool, discovery->key_count);
+	remember_place(discovery, sighting, place);
+	slice_map_put(discovery->by_name, slice_of_cstring(sighting->name), sighting);
+	discovery->sightings = lappend(discovery->sightings, sighting);
+	MemoryContextSwitchTo(previous);
+}
+
+static void
+start_sightings(Discovery *discovery, MemoryContext parent)
+{
+	discovery->memory = AllocSetContextCreate(parent, "sightings", ALLOCSET_DEFAULT_SIZES);
+
+	MemoryContext previous = MemoryContextSwitchTo(discovery->memory);
+
+	discovery->sightings = NIL;
+	discovery->by_name = slice_map_create(64);
+	MemoryContextSwitchTo(previous);
 }
 
 /* A name that is not among the first now can get there only by an earlier sighting. */
 static void
 keep_first(Discovery *discovery)
 {
-	sort_sightings(discovery);
-	name_set_reset(discovery->numbers);
-	foreach_ptr(Sighting, sighting, discovery->sightings)
-	{
-		if (foreach_current_index(sighting) < discovery->limit)
-			index_sighting(discovery, sighting, foreach_current_index(sighting));
-		else
-		{
-			forget_place(discovery, sighting);
-			pfree(sighting->name);
-			pfree(sighting);
-		}
-	}
-	discovery->sightings = list_truncate(discovery->sightings, discovery->limit);
+	MemoryContext old_memory = discovery->memory;
+	List *first = list_truncate(sorted_sightings(discovery), discovery->limit);
+
+	start_sightings(discovery, MemoryContextGetParent(old_memory));
+	foreach_ptr(Sighting, sighting, first)
+		add_sighting(discovery, slice_of_cstring(sighting->name), sighting);
+	MemoryContextDelete(old_memory);
 }
 
 static void
@@ -166,29 +170,18 @@ check_count(Discovery *discovery)
 }
 
 static void
-sight(Discovery *discovery, Datum name, const Sighting *place)
+sight(Discovery *discovery, Slice name, const Sighting *place)
 {
-	NameKey key = name_key(name);
-	NameEntry *entry = name_set_lookup(discovery->numbers, key);
-	Sighting *sighting = entry ? list_nth(discovery->sightings, entry->number) : NULL;
+	Sighting *sighting = slice_map_get(discovery->by_name, name);
 
-	if (sighting && compare_places(discovery, sighting, place) <= 0)
-		return;
-
-	MemoryContext previous = MemoryContextSwitchTo(discovery->memory);
-
-	if (sighting)
-		forget_place(discovery, sighting);
-	else
+	CHECK_FOR_INTERRUPTS();
+	if (sighting == NULL)
 	{
-		sighting = palloc_object(Sighting);
-		sighting->name = pnstrdup(key.text, key.length);
-		index_sighting(discovery, sighting, list_length(discovery->sightings));
-		discovery->sightings = lappend(discovery->sightings, sighting);
+		add_sighting(discovery, name, place);
+		check_count(discovery);
 	}
-	remember_place(discovery, sighting, place);
-	MemoryContextSwitchTo(previous);
-	check_count(discovery);
+	else if (compare_places(discovery, place, sighting) < 0)
+		remember_place(discovery, sighting, place);
 }
 
 static void
@@ -215,25 +208,23 @@ receive_names(TupleTableSlot *row, void *context)
 {
 	Discovery *discovery = context;
 	Sighting place = {.keys = row->tts_values, .nulls = row->tts_isnull};
-	Datum *names = &row->tts_values[discovery->key_count];
-	bool *nulls = &row->tts_isnull[discovery->key_count];
-	int count = 1;
+	Datum cell = row->tts_values[discovery->key_count];
 
-	if (*nulls)
+	if (row->tts_isnull[discovery->key_count])
 		return true;
 	if (discovery->row_type == NULL)
 		prepare_comparators(discovery, row->tts_tupleDescriptor);
 
 	MemoryContext previous = MemoryContextSwitchTo(discovery->row_memory);
 
-	if (TupleDescAttr(discovery->row_type, discovery->key_count)->atttypid == TEXTARRAYOID)
-		deconstruct_array(DatumGetArrayTypeP(*names), TEXTOID, -1, false, TYPALIGN_INT,
-						  &names, &nulls, &count);
-	for (; place.position < count; place.position += discovery->stride)
+	if (TupleDescAttr(discovery->row_type, discovery->key_count)->atttypid != TEXTARRAYOID)
+		sight(discovery, slice_of_text(DatumGetTextPP(cell)), &place);
+	else
 	{
-		CHECK_FOR_INTERRUPTS();
-		if (!nulls[place.position])
-			sight(discovery, names[place.position], &place);
+		List *names = slices_of_array(cell);
+
+		for (; place.position < list_length(names); place.position += discovery->stride)
+			sight(discovery, *(Slice *) list_nth(names, place.position), &place);
 	}
 	MemoryContextSwitchTo(previous);
 	MemoryContextReset(discovery->row_memory);
@@ -249,14 +240,13 @@ discover(Pipeline *pipeline, SqlExpr *names, int stride, int limit, Overflow ove
 		.overflow = limit > 0 ? overflow : OVERFLOW_KEEP,
 		.stride = stride,
 		.key_count = list_length(pipeline->row_order),
-		.numbers = name_set_create(CurrentMemoryContext, 256, NULL),
-		.memory = CurrentMemoryContext,
 		.row_memory = AllocSetContextCreate(CurrentMemoryContext, "discovery row",
 											ALLOCSET_DEFAULT_SIZES),
 	};
 	List *values = lappend(list_copy(pipeline->row_order), pipeline_value(pipeline, names));
 	List *found = NIL;
 
+	start_sightings(&discovery, CurrentMemoryContext);
 	query_each(pipeline_select(pipeline, values), receive_names, &discovery);
 	MemoryContextDelete(discovery.row_memory);
 
@@ -264,10 +254,8 @@ discover(Pipeline *pipeline, SqlExpr *names, int stride, int limit, Overflow ove
 		report_overflow(&discovery, WARNING);
 	if (discovery.overflow == OVERFLOW_CLIP)
 		keep_first(&discovery);
-	else
-		sort_sightings(&discovery);
 
-	foreach_ptr(Sighting, sighting, discovery.sightings)
+	foreach_ptr(Sighting, sighting, sorted_sightings(&discovery))
 		found = lappend(found, sighting->name);
 	report_note(pipeline->report, "takes its columns from the data", NULL);
 	return found;

@@ -22,7 +22,10 @@ typedef enum Overflow
 	OVERFLOW_CLIP, /* keep the first ones */
 } Overflow;
 
-/* The distinct values of a text or a text[], as C strings.  A limit of 0 is none. */
+/*
+ * The distinct values of a text or a text[], as C strings.  Within an array, NULL
+ * counts as ''.  A limit of 0 is none.
+ */
 extern List *discover_names(Pipeline *pipeline, SqlExpr *names, int limit,
 							Overflow overflow);
 

@@ -1,0 +1,24 @@
+/*-------------------------------------------------------------------------
+ * json_call.h
+ *	  Trees as the arguments and results of SQL functions.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_JSON_CALL_H
+#define PREPARE_JSON_CALL_H
+
+#include "functions/json_tree.h"
+#include "functions/slice.h"
+
+/* The array or object in the first argument, which is text or jsonb; else NULL. */
+extern JsonNode *json_argument(FunctionCallInfo fcinfo);
+
+/* The value as a cell: a string has no quotes.  NO_SLICE for NULL and null. */
+extern Slice json_cell(const JsonNode *node);
+
+static inline Datum
+json_result(FunctionCallInfo fcinfo, const JsonNode *node)
+{
+	return slice_result(fcinfo, json_cell(node));
+}
+
+#endif

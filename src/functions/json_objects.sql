@@ -1,0 +1,39 @@
+CREATE FUNCTION prepare.json_flatten(
+    cell text, max_depth int DEFAULT 10, separator text DEFAULT '_',
+    open_arrays boolean DEFAULT false, null_as_empty boolean DEFAULT true)
+RETURNS text[] AS 'MODULE_PATHNAME', 'prepare_json_flatten'
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION prepare.json_flatten(text, int, text, boolean, boolean) IS 'the paths and values in a JSON object, as {path, value, ...}';
+
+CREATE FUNCTION prepare.json_flatten(
+    cell jsonb, max_depth int DEFAULT 10, separator text DEFAULT '_',
+    open_arrays boolean DEFAULT false, null_as_empty boolean DEFAULT true)
+RETURNS text[] AS 'MODULE_PATHNAME', 'prepare_json_flatten'
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION prepare.json_flatten(jsonb, int, text, boolean, boolean) IS 'the paths and values in a JSON object, as {path, value, ...}';
+
+CREATE FUNCTION prepare.json_members(cell text)
+RETURNS text[] AS 'MODULE_PATHNAME', 'prepare_json_members'
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION prepare.json_members(text) IS 'internal: the keys of a JSON object, then its values';
+
+CREATE FUNCTION prepare.json_members(cell jsonb)
+RETURNS text[] AS 'MODULE_PATHNAME', 'prepare_json_members'
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION prepare.json_members(jsonb) IS 'internal: the keys of a JSON object, then its values';
+
+CREATE FUNCTION prepare.json_path(cell text, path text, single_value boolean DEFAULT false)
+RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_path'
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION prepare.json_path(text, text, boolean) IS 'what a JSONPath matches';
+
+CREATE FUNCTION prepare.json_path(cell jsonb, path text, single_value boolean DEFAULT false)
+RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_path'
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION prepare.json_path(jsonb, text, boolean) IS 'what a JSONPath matches';
+
+CREATE FUNCTION prepare.json_nest(cells text[], names text[], kinds text)
+RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_nest'
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION prepare.json_nest(text[], text[], text) IS 'internal: a JSON object of cells; kinds has a letter per cell, j for a JSON type';
+
