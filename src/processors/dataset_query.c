@@ -19,25 +19,21 @@ dataset_query(Pipeline *pipeline, const char *dataset_param, const List *column_
 
 	step_require(step, dataset_param);
 
-	/* A pipeline of its own, without the options that describe the script's source */
-	CompileRequest request = {
-		.source = pipeline_dataset(pipeline, step_string(step, dataset_param))};
-	Pipeline reader = {.request = &request, .options = &(Options){0}};
+	Pipeline *reader = pipeline_open_dataset(pipeline, step_string(step, dataset_param));
 
-	pipeline_open_source(&reader);
 	foreach_ptr(const char, param, column_params)
 	{
 		step_require(step, param);
 
-		Column *column =
-			relation_column(request.source, reader.columns, step_string(step, param));
+		Column *column = relation_column(reader->request->source, reader->columns,
+										 step_string(step, param));
 
 		values = lappend(values, sql_template(TEXTOID, "$1 COLLATE \"default\"",
 											  cell_text(column->value)));
 	}
 
 	initStringInfo(&order_by);
-	foreach_ptr(SqlExpr, key, is_ordered ? reader.row_order : NIL)
+	foreach_ptr(SqlExpr, key, is_ordered ? reader->row_order : NIL)
 	{
 		values = lappend(values, key);
 		appendStringInfo(&order_by, "%sc%d", order_by.len ? ", " : " ORDER BY ",
@@ -46,6 +42,6 @@ dataset_query(Pipeline *pipeline, const char *dataset_param, const List *column_
 
 	return (DatasetQuery){
 		sql_verbatim(InvalidOid,
-					 psprintf("(\n%s) AS dataset", pipeline_select(&reader, values))),
+					 psprintf("(\n%s) AS dataset", pipeline_select(reader, values))),
 		sql_verbatim(InvalidOid, order_by.data)};
 }
