@@ -10,8 +10,8 @@
 #include "utils/float.h"
 
 #include "formula/value.h"
-#include "functions/name_set.h"
 #include "functions/number.h"
+#include "functions/slice_map.h"
 
 #define FIRST_ARRAY_SIZE 4
 
@@ -63,7 +63,7 @@ same_bytes(Value a, Value b)
 	return slice_equals(value_slice(a), value_slice(b));
 }
 
-const Value *
+Value *
 object_find(Value object, Value key)
 {
 	for (int i = 0; i < object.length; i += 2)
@@ -78,32 +78,23 @@ Value
 object_value(Value pairs)
 {
 	Value object = {.kind = KIND_OBJECT, .items = palloc_array(Value, pairs.length)};
-	name_set_hash *keys = pairs.length > 2 * SMALL_OBJECT
-							  ? name_set_create(CurrentMemoryContext, pairs.length, NULL)
-							  : NULL;
+	SliceMap *members =
+		pairs.length > 2 * SMALL_OBJECT ? slice_map_create(pairs.length / 2) : NULL;
 
 	for (int i = 0; i + 1 < pairs.length; i += 2)
 	{
 		Value key = pairs.items[i];
-		int slot = object.length + 1;
+		Value *member =
+			members ? slice_map_get(members, value_slice(key)) : object_find(object, key);
 
-		if (keys)
+		if (member == NULL)
 		{
-			bool is_known;
-			NameEntry *entry =
-				name_set_insert(keys, (NameKey){key.text, key.length}, &is_known);
-
-			slot = entry->number = is_known ? entry->number : slot;
+			object.items[object.length++] = key;
+			member = &object.items[object.length++];
+			if (members)
+				slice_map_put(members, value_slice(key), member);
 		}
-		else
-		{
-			const Value *known = object_find(object, key);
-
-			slot = known ? known - object.items : slot;
-		}
-		object.items[slot - 1] = key;
-		object.items[slot] = pairs.items[i + 1];
-		object.length = Max(object.length, slot + 1);
+		*member = pairs.items[i + 1];
 	}
 	return object;
 }

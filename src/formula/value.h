@@ -119,7 +119,7 @@ extern void add_item(Value *array, Value item);
 
 /* An object from alternating keys and values.  A repeated key has its last value. */
 extern Value object_value(Value pairs);
-extern const Value *object_find(Value object, Value key);
+extern Value *object_find(Value object, Value key);
 
 /* What a cell's text stands for: an integer, a decimal or itself. */
 extern Value auto_typed(const char *text, int length);
