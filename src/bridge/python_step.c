@@ -13,6 +13,7 @@
 
 #include "bridge/interpreter.h"
 #include "bridge/python_step.h"
+#include "compiler/keys.h"
 #include "util/suggest.h"
 
 #define MAX_LISTED_COLUMNS 8
@@ -84,7 +85,7 @@ python_order_input(Pipeline *pipeline, PythonStep *python)
 		return;
 	if (pipeline->row_order)
 	{
-		pipeline_sort(pipeline, pipeline_row_order(pipeline), -1);
+		pipeline_sort(pipeline, total_row_order(pipeline), -1);
 		return;
 	}
 	fence_rows(pipeline);

@@ -10,6 +10,7 @@
 
 #include "miscadmin.h"
 
+#include "compiler/keys.h"
 #include "formula/translate.h"
 
 typedef struct Binder
@@ -170,7 +171,7 @@ read_column(Binder *binder, const Term *call, SqlExpr *cell)
 	if (offset > 0)
 		cell = sql_pinned(sql_template(cell->typid, "lag($1, $2) OVER (ORDER BY $3)", cell,
 									   sql_integer(Min(offset, PG_INT32_MAX)),
-									   sql_commas(pipeline_row_order(binder->pipeline))));
+									   sql_commas(total_row_order(binder->pipeline))));
 	return read_of(call, input_term(cell), without_offset);
 }
 

@@ -10,6 +10,7 @@
 
 #include "miscadmin.h"
 
+#include "compiler/keys.h"
 #include "formula/translate.h"
 #include "sqlgen/match.h"
 
@@ -118,7 +119,7 @@ evaluator_call(Pipeline *pipeline, const Term *term)
 		return sql_call_list(typid, "prepare.evaluate", args);
 	return sql_pinned(
 		sql_template(typid, "prepare.evaluate_in_order($1) OVER (ORDER BY $2)",
-					 sql_commas(args), sql_commas(pipeline_row_order(pipeline))));
+					 sql_commas(args), sql_commas(total_row_order(pipeline))));
 }
 
 SqlExpr *

@@ -46,9 +46,15 @@ act_on_rows(Pipeline *pipeline, Action action, SqlExpr *matches, const Column *f
 		column_write(pipeline, step_string(pipeline->step, "flagColumn"),
 					 sql_if(matches, sql_bigint(1), NULL), flag_after);
 	}
+	else if (action == ACTION_KEEP_ROW)
+		pipeline_filter(pipeline, matches);
+	else if (pipeline_source_is_foreign(pipeline))
+	{
+		/* postgres_fdw sends CASE to the server, but not IS NOT TRUE. */
+		pipeline_filter(pipeline, sql_if(matches, sql_boolean(false), sql_boolean(true)));
+	}
 	else
-		pipeline_filter(pipeline,
-						action == ACTION_KEEP_ROW ? matches : sql_is_not_true(matches));
+		pipeline_filter(pipeline, sql_is_not_true(matches));
 }
 
 void

@@ -9,7 +9,7 @@
 #include "utils/lsyscache.h"
 
 #include "processors/aggregates.h"
-#include "processors/keys.h"
+#include "compiler/keys.h"
 #include "processors/operands.h"
 
 /* The two middle values, which are one and the same in an odd count. */

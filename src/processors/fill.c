@@ -9,7 +9,7 @@
 
 #include "compiler/processor.h"
 #include "functions/narrowest.h"
-#include "processors/keys.h"
+#include "compiler/keys.h"
 #include "processors/operands.h"
 
 /* A call takes 100 arguments, so a longer list is joined in parts. */

@@ -7,7 +7,7 @@
 
 #include "compiler/processor.h"
 #include "processors/aggregates.h"
-#include "processors/keys.h"
+#include "compiler/keys.h"
 
 static SqlExpr *
 ordered_aggregate(Pipeline *pipeline, const Aggregate *aggregate)

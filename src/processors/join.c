@@ -14,7 +14,7 @@
 #include "compiler/processor.h"
 #include "functions/convert.h"
 #include "processors/cast.h"
-#include "processors/keys.h"
+#include "compiler/keys.h"
 #include "processors/operands.h"
 #include "util/suggest.h"
 

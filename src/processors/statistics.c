@@ -16,7 +16,7 @@
 #include "compiler/processor.h"
 #include "processors/aggregates.h"
 #include "processors/cast.h"
-#include "processors/keys.h"
+#include "compiler/keys.h"
 #include "processors/operands.h"
 
 /* A subquery repeats earlier ones, so this keeps a chain of them from doubling. */

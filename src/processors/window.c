@@ -16,7 +16,7 @@
 #include "functions/number.h"
 #include "processors/aggregates.h"
 #include "processors/cast.h"
-#include "processors/keys.h"
+#include "compiler/keys.h"
 #include "processors/operands.h"
 
 /* With offsets and times within these, a frame's edge is always a valid timestamp. */

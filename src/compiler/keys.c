@@ -9,7 +9,7 @@
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
-#include "processors/keys.h"
+#include "compiler/keys.h"
 
 SqlExpr *
 group_key(SqlExpr *cell)
