@@ -42,6 +42,12 @@ FROM unnest(ARRAY['{small,whole}', '{whole,long}', '{single,double,whole}', '{lo
 RESET extra_float_digits;
 RESET DateStyle;
 
+-- columns of different collations fold together
+CREATE TEMP TABLE collated (id int PRIMARY KEY, c text COLLATE "C", p text COLLATE "POSIX");
+INSERT INTO collated VALUES (1, 'a', 'b');
+SELECT try_step('collated', 'MultiColumnFold', '{"columns": ["c", "p"], "foldNameColumn": "k", "foldValueColumn": "v"}');
+SELECT k, v FROM result ORDER BY v;
+
 CREATE TEMP TABLE tags (id int PRIMARY KEY, t text);
 INSERT INTO tags VALUES (1, 'b:: é ::::a'), (2, ' alone '), (3, ''), (4, NULL), (5, ':: ::'), (6, 'x::');
 -- chunks are trimmed and empty ones dropped, but no row is; a cell that is not split is not trimmed

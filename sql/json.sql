@@ -84,6 +84,12 @@ FROM unnest(ARRAY[
     '$.l[?(@.t empty true)].n', '$.l[?(@.t size 1)].n', '$.l[?(@.t contains "x")].n',
     '$.l[?(@.t anyof ["x", "y"])].n', '$.l[?(@.t subsetof ["y"])].n', '$.l[?(@.t == ["x"])].n',
     '$..[?(@.n == null)]', '$..[?(@.s)].s']) AS path;
+-- plain paths take a shorter way through jsonb, to the same results
+SELECT count(*) FILTER (WHERE prepare.json_path(doc, path) IS NOT NULL) AS found,
+       bool_and(prepare.json_path(doc, path) IS NOT DISTINCT FROM prepare.json_path(doc::text, path)) AS agree
+FROM unnest(ARRAY[:'store', '[[1], "s"]', '7']::jsonb[]) AS doc,
+     unnest(ARRAY['$', '$[0]', '$[-1]', '$[-3]', '$[0][0]', '$[1][0]', '$.l[1]', '$.l[1].n', '$.l.n',
+                  '$.top.n', '$["a b"].n', '$.l.length()', '$[0].sum()', '$..s']) AS path;
 SELECT prepare.json_path('{}', '$.a[');
 SELECT prepare.json_path('{}', '$.');
 SELECT prepare.json_path('{}', '$[?(@.a = 1)]');

@@ -5,10 +5,8 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_type_d.h"
 #include "miscadmin.h"
 #include "utils/fmgrprotos.h"
-#include "utils/jsonb.h"
 
 #include "functions/json_call.h"
 
@@ -69,9 +67,15 @@ from_container(JsonbContainer *container, int depth)
 }
 
 JsonNode *
+json_of_jsonb(const JsonbValue *value)
+{
+	return from_value(value, -1);
+}
+
+JsonNode *
 json_argument(FunctionCallInfo fcinfo)
 {
-	if (get_fn_expr_argtype(fcinfo->flinfo, 0) == JSONBOID)
+	if (json_argument_is_jsonb(fcinfo))
 		return from_container(&PG_GETARG_JSONB_P(0)->root, 0);
 
 	Slice cell = PG_GETARG_SLICE(0);

@@ -115,7 +115,9 @@ Datum
 prepare_json_path(PG_FUNCTION_ARGS)
 {
 	JsonTreePath *path = call_state(fcinfo, 1, compile_path);
-	JsonNode *found = json_path_lookup(path, json_argument(fcinfo));
+	JsonNode *found = json_argument_is_jsonb(fcinfo)
+						  ? json_path_lookup_jsonb(path, PG_GETARG_JSONB_P(0))
+						  : json_path_lookup(path, json_argument(fcinfo));
 
 	if (PG_GETARG_BOOL(2) && found && found->text == NULL)
 		found = json_tree_element(found, 0);

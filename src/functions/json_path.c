@@ -11,6 +11,7 @@
 #include "miscadmin.h"
 
 #include "functions/cell_text.h"
+#include "functions/json_call.h"
 #include "functions/json_path_syntax.h"
 #include "functions/number.h"
 
@@ -288,4 +289,50 @@ JsonNode *
 json_path_lookup(const JsonTreePath *path, JsonNode *root)
 {
 	return root ? look_up(path, root, root) : NULL;
+}
+
+/* False if the member or element that the segment names is not there. */
+static bool
+descend(const PathSegment *segment, JsonbValue *value)
+{
+	if (value->type != jbvBinary)
+		return false;
+
+	JsonbContainer *container = value->val.binary.data;
+
+	if (segment->kind == SEGMENT_MEMBERS)
+	{
+		const char *key = linitial(segment->keys);
+
+		return JsonContainerIsObject(container) &&
+			   getKeyJsonValueFromContainer(container, key, strlen(key), value);
+	}
+
+	int count = JsonContainerIsArray(container) ? JsonContainerSize(container) : 0;
+	int index = linitial_int(segment->indexes);
+
+	if (index < -count || index >= count)
+		return false;
+	*value = *getIthJsonbValueFromContainer(container, index < 0 ? index + count : index);
+	return true;
+}
+
+JsonNode *
+json_path_lookup_jsonb(const JsonTreePath *path, Jsonb *root)
+{
+	JsonbValue value;
+	bool is_plain = !path->matches_many && !path->aggregate && !JB_ROOT_IS_SCALAR(root);
+
+	JsonbToJsonbValue(root, &value);
+	foreach_ptr(PathSegment, segment, path->segments)
+		is_plain &= segment->kind != SEGMENT_LENGTH;
+	if (!is_plain)
+		return json_path_lookup(path, json_of_jsonb(&value));
+
+	foreach_ptr(PathSegment, segment, path->segments)
+	{
+		if (!descend(segment, &value))
+			return NULL;
+	}
+	return json_of_jsonb(&value);
 }

@@ -6,6 +6,8 @@
 #ifndef PREPARE_JSON_PATH_H
 #define PREPARE_JSON_PATH_H
 
+#include "utils/jsonb.h"
+
 #include "functions/json_tree.h"
 
 typedef struct JsonTreePath JsonTreePath;
@@ -24,5 +26,8 @@ extern JsonTreePath *json_path_require(const char *text);
  * wildcard, slice, list, filter or "..") gives an array of them.
  */
 extern JsonNode *json_path_lookup(const JsonTreePath *path, JsonNode *root);
+
+/* The same in jsonb.  A path of plain names and indexes reads only what it needs. */
+extern JsonNode *json_path_lookup_jsonb(const JsonTreePath *path, Jsonb *root);
 
 #endif

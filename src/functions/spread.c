@@ -104,6 +104,18 @@ prepare_tally(PG_FUNCTION_ARGS)
 										  FLOAT8PASSBYVAL, TYPALIGN_DOUBLE));
 }
 
+PG_FUNCTION_INFO_V1(prepare_column_number);
+
+Datum
+prepare_column_number(PG_FUNCTION_ARGS)
+{
+	Slice name = PG_GETARG_SLICE(0);
+
+	if (name.length == 0)
+		PG_RETURN_NULL();
+	PG_RETURN_INT32(position_of(call_state(fcinfo, 1, index_columns), &name) + 1);
+}
+
 PG_FUNCTION_INFO_V1(prepare_first_unknown);
 
 Datum

@@ -6,6 +6,10 @@ CREATE FUNCTION prepare.tally(names text[], columns text[]) RETURNS bigint[]
 AS 'MODULE_PATHNAME', 'prepare_tally' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
 COMMENT ON FUNCTION prepare.tally IS 'internal: how often each column is named, then how many names have no column';
 
+CREATE FUNCTION prepare.column_number(name text, columns text[]) RETURNS int
+AS 'MODULE_PATHNAME', 'prepare_column_number' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION prepare.column_number IS 'internal: the position of a name from 1; one past the last if it has no column, and NULL if it is empty';
+
 CREATE FUNCTION prepare.first_unknown(names text[], columns text[]) RETURNS text
 AS 'MODULE_PATHNAME', 'prepare_first_unknown' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION prepare.first_unknown IS 'internal: the first name that has no column';

@@ -273,13 +273,21 @@ discover_guard_that(Pipeline *pipeline, SqlExpr *holds, SqlExpr *name)
 	pipeline_require(pipeline, holds, "a new value has no column", name, REFRESH_REMEDY);
 }
 
-void
-discover_guard(Pipeline *pipeline, SqlExpr *name, const List *known)
+SqlExpr *
+discover_number(SqlExpr *name, const List *known)
 {
-	SqlExpr *holds =
-		sql_template(BOOLOID, "$1 IS NULL OR $1 = ANY ($2)", name, sql_strings(known));
+	SqlExpr *number =
+		sql_shared(sql_call(INT4OID, "prepare.column_number", name, sql_strings(known)));
 
-	discover_guard_that(pipeline, holds, name);
+	number->name = "column_number";
+	return number;
+}
+
+void
+discover_guard(Pipeline *pipeline, SqlExpr *name, SqlExpr *number, const List *known)
+{
+	discover_guard_that(pipeline,
+						sql_compare(number, "<=", sql_integer(list_length(known))), name);
 }
 
 Column *

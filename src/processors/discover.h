@@ -29,8 +29,12 @@ typedef enum Overflow
 extern List *discover_names(Pipeline *pipeline, SqlExpr *names, int limit,
 							Overflow overflow);
 
-/* The guard for a text that must be NULL or one of the known names. */
-extern void discover_guard(Pipeline *pipeline, SqlExpr *name, const List *known);
+/* A text's position among the known names, from 1: one lookup serves all columns. */
+extern SqlExpr *discover_number(SqlExpr *name, const List *known);
+
+/* The guard for a text that must be empty or known, given its discover_number(). */
+extern void discover_guard(Pipeline *pipeline, SqlExpr *name, SqlExpr *number,
+						   const List *known);
 
 /* The guard for any other test.  "name" is computed only to be shown. */
 extern void discover_guard_that(Pipeline *pipeline, SqlExpr *holds, SqlExpr *name);

@@ -2,8 +2,8 @@
  * fold.c
  *	  Processors that turn one row into several.
  *
- * The rows come from set-returning calls in a select list, so filters on the
- * copied columns still reach the source.
+ * The copied columns stay plain references, so filters on them still reach the
+ * source.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
@@ -14,7 +14,7 @@
 
 /* Returns the name and the value of each filled cell, and empties or drops the columns. */
 static List *
-fold_columns(Pipeline *pipeline, const Step *step, const List *columns, SqlExpr *names)
+fold_columns(Pipeline *pipeline, const Step *step, const List *columns, const List *names)
 {
 	List *folded = expand_columns(pipeline, columns, names);
 
@@ -55,7 +55,7 @@ compile_multi_fold(Pipeline *pipeline, const Step *step)
 	check_outputs_differ(step, "foldNameColumn", "foldValueColumn");
 	check_folds_something(pipeline, columns, "columns");
 
-	List *folded = fold_columns(pipeline, step, columns, column_names_array(columns));
+	List *folded = fold_columns(pipeline, step, columns, names_of_columns(columns));
 
 	column_write(pipeline, step_string(step, "foldNameColumn"), linitial(folded), NULL);
 	column_write(pipeline, step_string(step, "foldValueColumn"), lsecond(folded), NULL);
@@ -89,14 +89,13 @@ compile_pattern_fold(Pipeline *pipeline, const Step *step)
 		Slice name = regex_group(pattern, Min(regex_group_count(pattern), 1));
 
 		columns = lappend(columns, column);
-		names = lappend(names, name.length > 0 ? sql_string(slice_to_cstring(name))
-											   : sql_null(TEXTOID));
+		names = lappend(names, name.data ? slice_to_cstring(name) : "");
 	}
 	check_outputs_differ(step, "columnNameColumn", "columnContentColumn");
 	check_folds_something(pipeline, columns, "columnNamePattern");
 
 	int position = column_position(pipeline, columns ? linitial(columns) : NULL);
-	List *folded = fold_columns(pipeline, step, columns, sql_array(TEXTOID, names));
+	List *folded = fold_columns(pipeline, step, columns, names);
 
 	position = write_at(pipeline, step_string(step, "columnNameColumn"), linitial(folded),
 						position);
@@ -187,7 +186,7 @@ compile_object_fold(Pipeline *pipeline, const Step *step)
 	OPTIONAL("foldRemoveFoldedColumns", PARAM_BOOLEAN, "false", "Remove the folded columns. Otherwise they stay, emptied.")
 
 #define FOLDED_TYPE_NOTE \
-	"The values keep their type if they share one. Different number types give one that holds them all exactly; any other mix, and SQL arrays, give `text`. "
+	"The values keep their type if they share one. Different number types give one that holds them all exactly; any other mix gives `text`. "
 
 const Processor fold_processors[] = {
 	{

@@ -25,6 +25,12 @@ typedef enum OtherColumns
 	OTHERS_MAKE_ARRAY,
 } OtherColumns;
 
+typedef struct Labels
+{
+	List *names;
+	SqlExpr *number; /* of a row's label among them */
+} Labels;
+
 /* The call over all rows up to the current one.  "partition" may be NULL. */
 static SqlExpr *
 running(Pipeline *pipeline, SqlExpr *call, SqlExpr *partition, const char *name)
@@ -72,24 +78,26 @@ latest(SqlExpr *value, SqlExpr *position, SqlExpr *filter)
 						position, filter);
 }
 
-static List *
-latest_per_label(SqlExpr *value, SqlExpr *position, SqlExpr *label, const List *labels)
+static Labels
+guarded_labels(Pipeline *pipeline, SqlExpr *label)
 {
-	List *aggregates = NIL;
+	Labels labels = {.names = discover_names(pipeline, label, 0, OVERFLOW_KEEP)};
 
-	foreach_ptr(const char, name, labels)
-		aggregates = lappend(
-			aggregates, latest(value, position, sql_compare(label, "=", sql_string(name))));
-	return aggregates;
+	labels.number = pipeline_value(pipeline, discover_number(label, labels.names));
+	discover_guard(pipeline, label, labels.number, labels.names);
+	return labels;
 }
 
 static List *
-guarded_labels(Pipeline *pipeline, SqlExpr *label)
+latest_per_label(SqlExpr *value, SqlExpr *position, Labels labels)
 {
-	List *labels = discover_names(pipeline, label, 0, OVERFLOW_KEEP);
+	List *aggregates = NIL;
 
-	discover_guard(pipeline, label, labels);
-	return labels;
+	for (int i = 1; i <= list_length(labels.names); i++)
+		aggregates =
+			lappend(aggregates, latest(value, position,
+									   sql_compare(labels.number, "=", sql_integer(i))));
+	return aggregates;
 }
 
 static void
@@ -151,9 +159,9 @@ compile_pivot(Pipeline *pipeline, const Step *step)
 
 	SqlExpr *label = pipeline_value(
 		pipeline, sql_call(TEXTOID, "prepare.strip", cell_text(labels_column->value)));
-	List *labels = guarded_labels(pipeline, label);
+	Labels labels = guarded_labels(pipeline, label);
 	List *aggregates =
-		latest_per_label(cell_or_null(values_column->value), position, label, labels);
+		latest_per_label(cell_or_null(values_column->value), position, labels);
 	List *kept = NIL;
 
 	foreach_ptr(Column, column, columns)
@@ -169,7 +177,7 @@ compile_pivot(Pipeline *pipeline, const Step *step)
 	}
 
 	List *values = pipeline_group(pipeline, list_make1(group), aggregates);
-	int next = list_length(labels);
+	int next = list_length(labels.names);
 
 	pipeline_sort(pipeline, list_make1(group), -1);
 	pipeline->columns = columns;
@@ -177,7 +185,7 @@ compile_pivot(Pipeline *pipeline, const Step *step)
 		column_update(pipeline, column,
 					  list_member_ptr(kept, column) ? list_nth(values, next++)
 													: sql_null(column->value->typid));
-	write_labelled(pipeline, labels, values);
+	write_labelled(pipeline, labels.names, values);
 }
 
 #define TOO_MANY_ROWS_REMEDY                                                               \
@@ -217,15 +225,15 @@ compile_transpose(Pipeline *pipeline, const Step *step)
 		psprintf("there are more than %d rows, the next with the key", max_rows), key,
 		TOO_MANY_ROWS_REMEDY);
 
-	List *labels = guarded_labels(pipeline, key);
-	List *folded = expand_columns(pipeline, others, column_names_array(others));
+	Labels labels = guarded_labels(pipeline, key);
+	List *folded = expand_columns(pipeline, others, names_of_columns(others));
 	List *order = list_make1(lthird(folded));
 	List *values = pipeline_group(pipeline, list_make2(lthird(folded), linitial(folded)),
-								  latest_per_label(lsecond(folded), position, key, labels));
+								  latest_per_label(lsecond(folded), position, labels));
 
 	pipeline_sort(pipeline, order, -1);
 	column_write(pipeline, key_column->name, linitial(folded), NULL);
-	write_labelled(pipeline, labels, values);
+	write_labelled(pipeline, labels.names, values);
 }
 
 static void
@@ -251,9 +259,9 @@ compile_triggered_unfold(Pipeline *pipeline, const Step *step)
 	pipeline_filter(pipeline, sql_template(BOOLOID, "$1 IS NOT NULL", opened));
 	pipeline->columns = list_make1(key_column);
 
-	List *labels =
+	Labels labels =
 		guarded_labels(pipeline, sql_call(TEXTOID, "nullif", event, sql_string(trigger)));
-	List *aggregates = latest_per_label(data, position, event, labels);
+	List *aggregates = latest_per_label(data, position, labels);
 
 	aggregates = lappend(aggregates, latest(key_column->value, position, NULL));
 	aggregates = lappend(aggregates, latest(data, position, is_trigger));
@@ -266,9 +274,10 @@ compile_triggered_unfold(Pipeline *pipeline, const Step *step)
 
 	pipeline->row_order = list_make2(closed, opened);
 	pipeline_sort(pipeline, pipeline->row_order, -1);
-	column_write(pipeline, key_column->name, list_nth(values, list_length(labels)), NULL);
+	column_write(pipeline, key_column->name, list_nth(values, list_length(labels.names)),
+				 NULL);
 	discover_write(pipeline, "", trigger, opening, NULL);
-	write_labelled(pipeline, labels, values);
+	write_labelled(pipeline, labels.names, values);
 	discover_write(pipeline, "prev_", trigger, previous, NULL);
 }
 

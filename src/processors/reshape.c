@@ -69,11 +69,10 @@ value_as(SqlExpr *value, Oid typid)
 	return sql_cast(value, typid);
 }
 
-static List *
-values_in_common_type(const List *columns)
+static Oid
+common_type(const List *columns)
 {
 	Oid common = InvalidOid;
-	List *values = NIL;
 
 	foreach_ptr(Column, column, columns)
 	{
@@ -82,26 +81,25 @@ values_in_common_type(const List *columns)
 		if (!column->is_absent)
 			common = OidIsValid(common) ? wider_type(common, typid) : typid;
 	}
-
-	/* No array can hold arrays. */
-	if (!OidIsValid(common) || !OidIsValid(get_array_type(common)) ||
-		TypeCategory(common) == TYPCATEGORY_STRING)
-		common = TEXTOID;
-
-	foreach_ptr(Column, column, columns)
-		values = lappend(values, column->is_absent ? sql_null(common)
-												   : value_as(column->value, common));
-	return values;
+	return OidIsValid(common) && TypeCategory(common) != TYPCATEGORY_STRING ? common
+																			: TEXTOID;
 }
 
-SqlExpr *
-column_names_array(const List *columns)
+List *
+names_of_columns(const List *columns)
 {
 	List *names = NIL;
 
 	foreach_ptr(Column, column, columns)
 		names = lappend(names, (void *) column->name);
-	return sql_strings(names);
+	return names;
+}
+
+static void
+extend_row_order(Pipeline *pipeline, SqlExpr *position)
+{
+	if (pipeline->row_order != NIL)
+		pipeline->row_order = lappend(list_copy(pipeline->row_order), position);
 }
 
 List *
@@ -117,17 +115,39 @@ expand_arrays(Pipeline *pipeline, const List *arrays, SqlExpr *count)
 	SqlExpr *position = llast(values);
 
 	position->name = "part";
-	if (pipeline->row_order != NIL)
-		pipeline->row_order = lappend(list_copy(pipeline->row_order), position);
+	extend_row_order(pipeline, position);
 	return values;
 }
 
+/* VALUES is quicker than unnest() over a new array, and can hold arrays. */
 List *
-expand_columns(Pipeline *pipeline, const List *columns, SqlExpr *names)
+expand_columns(Pipeline *pipeline, const List *columns, const List *names)
 {
-	List *values = values_in_common_type(columns);
-	Oid typid = values ? ((SqlExpr *) linitial(values))->typid : TEXTOID;
+	Oid typid = common_type(columns);
+	List *rows = NIL;
 
-	return expand_arrays(pipeline, SQL_LIST(names, sql_array(typid, values)),
-						 sql_integer(list_length(columns)));
+	foreach_ptr(Column, column, columns)
+	{
+		int i = foreach_current_index(column);
+		const char *name = list_nth(names, i);
+		SqlExpr *value =
+			column->is_absent ? sql_null(typid) : value_as(column->value, typid);
+
+		if (OidIsValid(value->collation))
+			value = sql_template(typid, "$1 COLLATE \"default\"", value);
+		rows = lappend(rows, sql_template(InvalidOid, "($1, $2, $3)",
+										  name[0] ? sql_string(name) : sql_null(TEXTOID),
+										  value, sql_integer(i + 1)));
+	}
+
+	SqlExpr *item = rows ? sql_template(InvalidOid, "(VALUES $1)", sql_commas(rows))
+						 : sql_verbatim(InvalidOid, "(SELECT '', '', 0 WHERE false)");
+	SqlJoin *join =
+		sql_join(pipeline->query, "CROSS JOIN LATERAL", item, "name, value, part");
+
+	sql_join_column(join, "name", TEXTOID, -1, InvalidOid);
+	sql_join_column(join, "value", typid, -1, InvalidOid);
+	extend_row_order(pipeline, sql_join_column(join, "part", INT4OID, -1, InvalidOid));
+	pipeline_join(pipeline, join);
+	return join->columns;
 }

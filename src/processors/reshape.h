@@ -14,8 +14,7 @@ extern Oid cell_element_type(const SqlExpr *value);
 /* What the json_*() functions take: jsonb as it is, and the text of all else. */
 extern SqlExpr *cell_json(SqlExpr *value);
 
-/* The columns' names as a text[]. */
-extern SqlExpr *column_names_array(const List *columns);
+extern List *names_of_columns(const List *columns);
 
 /*
  * A row per element of arrays that have "count" elements each, or are NULL.  Returns
@@ -24,9 +23,9 @@ extern SqlExpr *column_names_array(const List *columns);
 extern List *expand_arrays(Pipeline *pipeline, const List *arrays, SqlExpr *count);
 
 /*
- * A row per column.  Returns its name, its value and its position.  The values take
- * a type that holds them all exactly, with NULL for ''.
+ * A row per column.  Returns its entry in "names", its value and its position.  The values
+ * take a type that holds them all exactly, with NULL for ''.
  */
-extern List *expand_columns(Pipeline *pipeline, const List *columns, SqlExpr *names);
+extern List *expand_columns(Pipeline *pipeline, const List *columns, const List *names);
 
 #endif

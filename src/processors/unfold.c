@@ -38,15 +38,17 @@ static void
 compile_unfold(Pipeline *pipeline, const Step *step)
 {
 	Column *after = step_column(pipeline, "column");
-	SqlExpr *cell = pipeline_value(pipeline, cell_or_null(cell_text(after->value)));
-	Unfolding unfolding = start_unfolding(pipeline, step, after, cell);
+	SqlExpr *cell = pipeline_value(pipeline, cell_text(after->value));
+	Unfolding unfolding = start_unfolding(pipeline, step, after, cell_or_null(cell));
+	SqlExpr *number = discover_number(cell, unfolding.names);
 
 	if (!unfolding.is_clipped)
-		discover_guard(pipeline, cell, unfolding.names);
+		discover_guard(pipeline, cell, number, unfolding.names);
 	foreach_ptr(const char, name, unfolding.names)
 	{
-		SqlExpr *flag =
-			sql_if(sql_compare(cell, "=", sql_string(name)), sql_bigint(1), NULL);
+		SqlExpr *is_this =
+			sql_compare(number, "=", sql_integer(foreach_current_index(name) + 1));
+		SqlExpr *flag = sql_if(is_this, sql_bigint(1), NULL);
 
 		after = discover_write(pipeline, unfolding.prefix, name, flag, after);
 	}
