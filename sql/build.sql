@@ -116,6 +116,18 @@ ALTER TABLE s ADD note text DEFAULT 'new';
 SELECT rows FROM prepare.build('second', 'chained');
 SELECT * FROM chained ORDER BY id;
 
+-- a new value gets its column, in the views too; one that is gone is drift
+CREATE TABLE votes AS SELECT 1 AS id, 'no' AS vote;
+SELECT count(*) FROM prepare.create_recipe('unfolded', 'votes', prepare.step('Unfold', '{"column": "vote", "prefix": "v_"}'));
+SELECT count(*) FROM prepare.create_recipe('after_unfolding', 'unfolded', '[]');
+SELECT rows FROM prepare.build('after_unfolding', 'tally');
+INSERT INTO votes VALUES (2, 'maybe');
+SELECT rows FROM prepare.build('after_unfolding', 'tally', 'replace');
+SELECT * FROM tally ORDER BY id;
+SELECT * FROM unfolded ORDER BY id;
+DELETE FROM votes WHERE id = 1;
+SELECT prepare.build('after_unfolding', 'tally', 'replace');
+
 -- partitioned, unlogged and published targets
 CREATE TABLE parts (LIKE s) PARTITION BY RANGE (id);
 CREATE TABLE low PARTITION OF parts FOR VALUES FROM (0) TO (10);

@@ -128,6 +128,13 @@ BEGIN
 END
 $$;
 SELECT remote_sql('SELECT id FROM from_far WHERE id > 3');
+SELECT remote_sql(prepare.sql('far', script)) FROM (VALUES
+    (prepare.step('RemoveRowsOnEmpty', '{"columns": ["note"], "keep": true}')),
+    (prepare.step('FilterOnValue', '{"columns": ["note"], "values": ["a"], "action": "KEEP_ROW"}')),
+    (prepare.step('FilterOnValue', '{"columns": ["note"], "values": ["a"], "action": "REMOVE_ROW"}')),
+    (prepare.step('FilterOnNumericalRange', '{"columns": ["id"], "min": 2, "action": "REMOVE_ROW"}')),
+    (prepare.step('FilterOnCustomFormula', '{"expression": "id > 1 && isNonBlank(note)", "action": "KEEP_ROW"}'))
+) AS filters(script);
 
 -- a build copies from a server and to one
 SELECT rows FROM prepare.build('from_far', 'near');
