@@ -18,6 +18,9 @@
 /* What slice_trim_unicode() removes */
 #define WIDE_SPACES "[\\x01-\\x20\\x85\\p{Z}]+"
 
+/* Fewer could be in the range of dates by chance. */
+#define MIN_DAY_NUMBERS 5
+
 typedef struct Adviser
 {
 	const Tally *tally;
@@ -177,6 +180,8 @@ advise_numbers(Adviser *adviser, MeaningCode meaning)
 		add_note(adviser, psprintf("These may be dates in %s.",
 								   ((SpellingTally *) linitial(tally->dates.spellings))
 									   ->spelling.patterns[0]));
+	if (numbers->day_numbers == readable && readable >= MIN_DAY_NUMBERS)
+		add_note(adviser, "These may be a spreadsheet's dates: days since 1899-12-30.");
 	if (!may_convert(adviser, readable, numbers->first_unreadable[notation]))
 		return;
 
@@ -292,31 +297,56 @@ note_misfits(Adviser *adviser, MeaningCode meaning)
 		add_note(adviser, psprintf("Invalid: %s.", describe_cells(misfits)));
 }
 
+static void
+advise_booleans(Adviser *adviser)
+{
+	const Tally *tally = adviser->tally;
+	int64 readable = tally->fitting[MEANING_BOOLEAN];
+
+	if (may_convert(adviser, readable, tally->first_misfit[MEANING_BOOLEAN]))
+		add_cast(adviser, BOOLOID, readable < tally->filled);
+}
+
+/* Says why a column of what look like numbers has no better meaning than text. */
+static void
+explain_text(Adviser *adviser)
+{
+	const Tally *tally = adviser->tally;
+	int64 numbers = tally->numbers.count + tally->numbers.decorated.count;
+
+	if (numbers * 2 > tally->filled - tally->placeholders.count &&
+		has_one_notation(adviser, &(Notation){0}))
+		note_decorations(adviser);
+}
+
+static void
+advise_text_column(Adviser *adviser, MeaningCode meaning)
+{
+	advise_trimming(adviser);
+	if (is_number_meaning(meaning) && adviser->tally->numbers.count > 0)
+		advise_numbers(adviser, meaning);
+	else if (is_date_meaning(meaning) && adviser->tally->dates.spellings != NIL)
+		advise_dates(adviser);
+	else if (meaning == MEANING_BOOLEAN)
+		advise_booleans(adviser);
+	else if (meaning == MEANING_TEXT)
+		explain_text(adviser);
+	else
+		note_misfits(adviser, meaning);
+	if (meaning == MEANING_MONEY)
+		add_note(adviser, "CurrencySplitter gives the amount and the currency as columns.");
+}
+
 Advice
 advise(const Tally *tally, MeaningCode meaning)
 {
 	Adviser adviser = {tally};
 
 	initStringInfo(&adviser.note);
-	advise_trimming(&adviser);
-	if (tally->is_text && is_number_meaning(meaning) && tally->numbers.count > 0)
-		advise_numbers(&adviser, meaning);
-	else if (tally->is_text && is_date_meaning(meaning) && tally->dates.spellings != NIL)
-		advise_dates(&adviser);
-	else if (tally->is_text && meaning == MEANING_BOOLEAN)
-	{
-		if (may_convert(&adviser, tally->fitting[meaning], tally->first_misfit[meaning]))
-			add_cast(&adviser, BOOLOID, tally->fitting[meaning] < tally->filled);
-	}
-	else if (meaning != MEANING_TEXT)
+	if (tally->is_text)
+		advise_text_column(&adviser, meaning);
+	else
 		note_misfits(&adviser, meaning);
-	else if (tally->is_text && (tally->numbers.count + tally->numbers.decorated.count) * 2 >
-								   tally->filled - tally->placeholders.count)
-	{
-		if (has_one_notation(&adviser, &(Notation){0}))
-			note_decorations(&adviser);
-	}
-
 	return (Advice){adviser.steps ? psprintf("[%s]", join_names(adviser.steps)) : NULL,
 					adviser.note.len > 0 ? adviser.note.data : NULL, adviser.doubt};
 }

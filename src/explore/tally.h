@@ -52,6 +52,7 @@ typedef struct NumberTally
 	int fits[NOTATION_COUNT]; /* the types that hold all that is readable */
 	Evidence marks;			  /* point, then comma */
 	Cells codes;			  /* such as 007 */
+	int64 day_numbers;		  /* such as 45376, a date to a spreadsheet */
 	Cells decorated;		  /* such as 12% or (12), which are not counted above */
 } NumberTally;
 

@@ -52,6 +52,16 @@ is_decorated_number(Slice text)
 	return parse_decimal(inner.data, inner.length, NOTATION_GUESS, &number);
 }
 
+/* Spreadsheets count days from the end of 1899.  These are the years 2000 to 2036. */
+static bool
+is_day_number(Slice text)
+{
+	int64 days;
+
+	return text.length >= 5 && !is_digit_at(text.data + 5, slice_end(text)) &&
+		   parse_integer(text.data, 5, &days) && days >= 36526 && days < 50000;
+}
+
 /* As text_fits() would say of the number in plain notation, with its sign and zeros. */
 static int
 decimal_fits(Slice text, const Decimal *number)
@@ -129,6 +139,7 @@ tally_number(Tally *tally, Slice text)
 	}
 
 	numbers->count++;
+	numbers->day_numbers += is_day_number(text);
 	if (is_code)
 		cells_add(tally, &numbers->codes, text);
 	if (marked)

@@ -131,11 +131,7 @@ accepts_geopoint(const char *text, int length)
 static bool
 accepts_money(const char *text, int length)
 {
-	CurrencyAmount amount;
-	Decimal number;
-
-	return parse_currency_amount(text, length, &amount) &&
-		   parse_decimal(amount.digits, amount.length, NOTATION_GUESS, &number);
+	return parse_currency_amount(text, length, NULL);
 }
 
 /* clang-format off */
