@@ -184,7 +184,8 @@ def case_sql(case: Json, maker: TableMaker) -> str:
         \\echo :report
         \\if :can_run
             SET LOCAL client_min_messages = error;
-            SELECT count(*) FROM prepare.create_recipe('pg_temp.checked', {arguments}) \\gset
+            SELECT count(*)
+            FROM prepare.create_recipe('pg_temp.checked', {arguments}) \\gset
             SELECT sum(length(checked_row::text)) FROM pg_temp.checked checked_row \\gset
             SELECT coalesce(jsonb_agg(attname ORDER BY attnum), '[]') FROM pg_attribute
             WHERE attrelid = 'pg_temp.checked'::regclass AND attnum > 0;
