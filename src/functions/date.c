@@ -158,6 +158,31 @@ date_in_zone(DateValue value, const Zone *zone, DateValue *result)
 		   date_shift(value.time, zone_offset(zone, value.time), &result->time);
 }
 
+static inline bool
+from_zone(DateValue value, const Zone *zone, bool is_lenient, DateValue *result)
+{
+	int offset;
+
+	*result = (DateValue){DATE_INSTANT, value.time};
+	if (value.kind == DATE_INSTANT || TIMESTAMP_NOT_FINITE(value.time) ||
+		(zone->rules == NULL && zone->offset == 0))
+		return true;
+	return (zone_local_offset(zone, value.time, &offset) || is_lenient) &&
+		   date_shift(value.time, -offset, &result->time);
+}
+
+bool
+date_from_zone(DateValue value, const Zone *zone, DateValue *result)
+{
+	return from_zone(value, zone, false, result);
+}
+
+bool
+date_from_zone_leniently(DateValue value, const Zone *zone, DateValue *result)
+{
+	return from_zone(value, zone, true, result);
+}
+
 void
 date_split(Timestamp finite, DateParts *parts)
 {
@@ -272,6 +297,12 @@ date_field(DateValue value, DateField field, const Zone *zone, int64 *result)
 			break;
 	}
 	return true;
+}
+
+int
+date_unit_seconds(DateUnit unit)
+{
+	return units[unit].seconds;
 }
 
 static bool

@@ -40,6 +40,9 @@ typedef enum DateUnit
 	DATE_UNIT_SECOND,
 } DateUnit;
 
+/* In the order of the enum */
+#define DATE_UNIT_NAMES "YEAR|QUARTER|MONTH|WEEK|DAY|HOUR|MINUTE|SECOND"
+
 typedef enum DateField
 {
 	DATE_FIELD_YEAR,
@@ -99,6 +102,12 @@ extern bool date_from_unix(int64 count, bool is_milliseconds, DateValue *result)
 /* The wall clock of an instant in a zone.  Other kinds stay as they are. */
 extern bool date_in_zone(DateValue value, const Zone *zone, DateValue *result);
 
+/* The reverse: a wall-clock time as an instant.  False if the zone's clocks skip it. */
+extern bool date_from_zone(DateValue value, const Zone *zone, DateValue *result);
+
+/* The same, but a skipped time moves forward by the length of the jump. */
+extern bool date_from_zone_leniently(DateValue value, const Zone *zone, DateValue *result);
+
 /* Moves a finite time by some seconds. */
 extern bool date_shift(Timestamp time, int64 seconds, Timestamp *result);
 
@@ -107,6 +116,13 @@ extern bool date_join(const DateParts *parts, Timestamp *result); /* checks ever
 
 /* The zone shifts only instants.  The time of a DATE_ONLY is midnight. */
 extern bool date_field(DateValue value, DateField field, const Zone *zone, int64 *result);
+
+/* As SQL calls them: "month", "iso_week".  In date_calls.c. */
+extern const char *const date_unit_names[];
+extern const char *const date_field_names[];
+
+/* 0 for the units that are counted in months. */
+extern int date_unit_seconds(DateUnit unit);
 
 /* In English; Monday is 1.  In date_names.c. */
 extern const char *date_weekday_name(int day_of_week);

@@ -14,9 +14,11 @@
 #include <unicode/ustring.h>
 
 #include "mb/pg_wchar.h"
+#include "utils/memutils.h"
 
 #include "functions/date_tokens.h"
 
+#define MAX_KEPT_LOCALES 32
 #define MAX_NAME_UNITS 128
 #define MAX_NAME_BYTES (3 * MAX_NAME_UNITS + 1)
 
@@ -106,6 +108,54 @@ icu_has_language(const char *language)
 	return false;
 }
 
+static DateNames *
+load_icu_names(const char *locale)
+{
+	DateNames *names = palloc0_object(DateNames);
+	UErrorCode status = U_ZERO_ERROR;
+
+	names->locale = pstrdup(locale);
+
+	UDateFormat *format =
+		udat_open(UDAT_PATTERN, UDAT_PATTERN, locale, u"UTC", -1, u"y", -1, &status);
+
+	if (U_FAILURE(status))
+		return NULL;
+	PG_TRY();
+	{
+		copy_icu_names(names, format);
+	}
+	PG_FINALLY();
+	{
+		udat_close(format);
+	}
+	PG_END_TRY();
+	return names;
+}
+
+/* A pattern is compiled again when its zone changes, and ICU is too slow for that. */
+static const DateNames *
+kept_icu_names(const char *locale)
+{
+	static List *kept = NIL;
+
+	foreach_ptr(DateNames, names, kept)
+	{
+		if (strcmp(names->locale, locale) == 0)
+			return names;
+	}
+	if (list_length(kept) == MAX_KEPT_LOCALES)
+		return load_icu_names(locale);
+
+	MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
+	DateNames *names = load_icu_names(locale);
+
+	if (names)
+		kept = lappend(kept, names);
+	MemoryContextSwitchTo(caller);
+	return names;
+}
+
 const DateNames *
 date_names(const char *locale)
 {
@@ -121,26 +171,7 @@ date_names(const char *locale)
 		return &french_names;
 	if (U_FAILURE(status) || !icu_has_language(language))
 		return NULL;
-
-	DateNames *names = palloc0_object(DateNames);
-
-	names->locale = psprintf("%s@calendar=gregorian", base);
-
-	UDateFormat *format =
-		udat_open(UDAT_PATTERN, UDAT_PATTERN, names->locale, u"UTC", -1, u"y", -1, &status);
-
-	if (U_FAILURE(status))
-		return NULL;
-	PG_TRY();
-	{
-		copy_icu_names(names, format);
-	}
-	PG_FINALLY();
-	{
-		udat_close(format);
-	}
-	PG_END_TRY();
-	return names;
+	return kept_icu_names(psprintf("%s@calendar=gregorian", base));
 }
 
 /* A slot's names in one style, and the value of the first. */

@@ -312,7 +312,6 @@ date_parse(const DatePattern *pattern, const char *text, int length, DateKind ki
 {
 	Parse parse;
 	Timestamp time;
-	int offset;
 
 	parse.pattern = pattern;
 	parse.start = text;
@@ -326,10 +325,8 @@ date_parse(const DatePattern *pattern, const char *text, int length, DateKind ki
 		zone = &parse.zone;
 	else if (kind != DATE_INSTANT)
 		zone = &zone_utc;
-	if ((zone->rules || zone->offset != 0) &&
-		!(zone_local_offset(zone, time, &offset) && date_shift(time, -offset, &time)))
+	if (!date_from_zone((DateValue){DATE_NO_ZONE, time}, zone, result))
 		return false;
-
-	*result = date_as_kind((DateValue){kind, time}, kind);
+	*result = date_as_kind(*result, kind);
 	return true;
 }

@@ -241,6 +241,15 @@ zone_offset(const Zone *zone, TimestampTz instant)
 	return zone->rules ? next_transition(zone, unix_seconds(instant)).before : zone->offset;
 }
 
+TimestampTz
+zone_next_change(const Zone *zone, TimestampTz instant, TimestampTz limit)
+{
+	pg_time_t at =
+		zone->rules ? next_transition(zone, unix_seconds(instant)).at : PG_INT64_MAX;
+
+	return at > unix_seconds(limit) ? limit : (at - unix_seconds(0)) * USECS_PER_SEC;
+}
+
 const char *
 zone_abbreviation(const Zone *zone, TimestampTz instant)
 {

@@ -34,6 +34,10 @@ extern const char *zone_scan_abbreviation(const char *text, const char *end, int
 extern int zone_offset(const Zone *zone, TimestampTz instant);
 extern const char *zone_abbreviation(const Zone *zone, TimestampTz instant);
 
+/* When the offset may next change, or "limit" if that comes first. */
+extern TimestampTz zone_next_change(const Zone *zone, TimestampTz instant,
+									TimestampTz limit);
+
 /*
  * The offset at a finite wall-clock time; the earlier one if that time is repeated.
  * If the clocks skip it, returns false and the offset from before the jump.
