@@ -16,7 +16,8 @@
 #include "sqlgen/match.h"
 
 /* Built-in SQL tries each rule in turn, which is slower beyond this many. */
-#define MAX_SQL_RULES 4
+#define MAX_CASE_RULES 4
+#define MAX_REPLACE_CALLS 2
 
 typedef struct Mapping
 {
@@ -173,7 +174,7 @@ replace_whole_cells(SqlExpr *cell, const Mapping *mapping)
 	MatchMode mode = mapping->mode;
 	List *rules =
 		possible_rules(cell, replace_resolve(mapping->rules, &mapping->options), mode);
-	bool is_few = list_length(rules) <= MAX_SQL_RULES;
+	bool is_few = list_length(rules) <= MAX_CASE_RULES;
 
 	if (rules == NIL)
 		return cell;
@@ -194,7 +195,7 @@ replace_substrings(SqlExpr *cell, const Mapping *mapping)
 	SqlExpr *result = cell_text(cell);
 
 	if (mapping->mode.normalization != NORMALIZATION_EXACT ||
-		list_length(mapping->rules) > (mapping->options.first_only ? 1 : MAX_SQL_RULES))
+		list_length(mapping->rules) > (mapping->options.first_only ? 1 : MAX_REPLACE_CALLS))
 		return replace_natively(cell, mapping);
 
 	foreach_ptr(ReplaceRule, rule, mapping->rules)

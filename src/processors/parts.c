@@ -9,6 +9,7 @@
 
 #include "processors/discover.h"
 #include "processors/parts.h"
+#include "processors/reshape.h"
 
 SqlExpr *
 parts_count(SqlExpr *array)
@@ -25,6 +26,7 @@ parts_width(Pipeline *pipeline, SqlExpr *count, int limit)
 	if (limit > 0)
 		width = Min(width, limit);
 	columns_check_room(pipeline, width);
+	report_note(pipeline->report, "takes its columns from the data", NULL);
 	return width;
 }
 
@@ -61,13 +63,5 @@ List *
 parts_to_rows(Pipeline *pipeline, SqlExpr *array)
 {
 	array = sql_shared(array);
-
-	List *values =
-		pipeline_expand(pipeline, list_make2(sql_call(TEXTOID, "unnest", array),
-											 sql_call(INT4OID, "generate_series",
-													  sql_integer(1), parts_count(array))));
-
-	if (pipeline->row_order != NIL)
-		pipeline->row_order = lappend(pipeline->row_order, lsecond(values));
-	return values;
+	return expand_arrays(pipeline, list_make1(array), parts_count(array));
 }
