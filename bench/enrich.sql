@@ -52,7 +52,7 @@ CALL compare('exact join', 'keys', prepare.step('MemoryEquiJoiner',
 CREATE PROCEDURE measure(work text, source regclass, script jsonb) LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM prepare.create_recipe('bench.timed', source, script);
-    INSERT INTO bench.results (work, prepare_ms) VALUES (work, bench.scan_ms('TABLE bench.timed'));
+    INSERT INTO results (work, prepare_ms) VALUES (work, scan_ms('TABLE bench.timed'));
     DROP VIEW bench.timed;
 END
 $$;

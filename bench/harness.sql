@@ -11,9 +11,11 @@ SET max_parallel_workers_per_gather = 0;
 CREATE EXTENSION IF NOT EXISTS prepare;
 CREATE EXTENSION IF NOT EXISTS plpython3u;
 
-DROP SCHEMA IF EXISTS bench CASCADE;
+-- A file's own objects go in "bench"; what outlives the file is in "timing".
+DROP SCHEMA IF EXISTS bench, timing CASCADE;
 CREATE SCHEMA bench;
-SET search_path = bench, public;
+CREATE SCHEMA timing;
+SET search_path = timing;
 
 -- The backend's time on a processor, which other work on the machine does not inflate.
 CREATE FUNCTION cpu_ms() RETURNS float8 LANGUAGE plpgsql AS $$
@@ -23,23 +25,33 @@ BEGIN
 END
 $$;
 
--- Best of three.  Every column of every row is computed, and none is sent.
-CREATE FUNCTION scan_ms(query text) RETURNS float8 LANGUAGE plpgsql AS $$
+-- Every column of every row is computed, and none is sent.  The best of several attempts,
+-- which stop once they have taken long enough for noise to matter little.
+CREATE FUNCTION scan_ms(query text, attempts int DEFAULT 3, enough_ms float8 DEFAULT 700) RETURNS float8
+LANGUAGE plpgsql AS $$
 DECLARE
     best float8;
     started float8;
 BEGIN
-    FOR attempt IN 1..3 LOOP
+    FOR attempt IN 1..attempts LOOP
         started := cpu_ms();
         EXECUTE 'EXPLAIN (ANALYZE, TIMING OFF) ' || query;
         best := least(best, cpu_ms() - started);
+        EXIT WHEN attempt * best > enough_ms;
     END LOOP;
     RETURN best;
 END
 $$;
 
+-- What a script measures: its first step's type, and for Python the mode.
+CREATE FUNCTION subject(script jsonb) RETURNS text LANGUAGE sql
+RETURN concat_ws(' ', script #>> '{0,type}', CASE script #>> '{0,type}'
+                     WHEN 'PythonScript' THEN script #>> '{0,params,input}'
+                     WHEN 'PythonUDF' THEN replace(lower(script #>> '{0,params,mode}'), 'multi_', '') END,
+                 CASE WHEN script @> '[{"params": {"vectorize": true}}]' THEN 'vectorized' END);
+
 CREATE TABLE results (
-    id serial, work text, prepare_ms float8, peer text, peer_ms float8, target numeric
+    id serial, work text, prepare_ms float8, peer text, peer_ms float8, target numeric, subject text
 );
 
 CREATE VIEW summary AS
@@ -63,8 +75,10 @@ BEGIN
     IF differing > 0 THEN
         RAISE '%: % of the first rows differ from the peer''s', work, differing;
     END IF;
-    INSERT INTO bench.results (work, prepare_ms, peer, peer_ms, target)
-    VALUES (work, bench.scan_ms('TABLE bench.timed'), peer, bench.scan_ms(peer_query), target);
+    INSERT INTO results (work, prepare_ms, peer, peer_ms, target, subject)
+    VALUES (work, scan_ms('TABLE bench.timed'), peer, scan_ms(peer_query), target, subject(script));
     DROP VIEW bench.timed;
 END
 $$;
+
+SET search_path = bench, timing, public;
