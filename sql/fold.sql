@@ -42,11 +42,12 @@ FROM unnest(ARRAY['{small,whole}', '{whole,long}', '{single,double,whole}', '{lo
 RESET extra_float_digits;
 RESET DateStyle;
 
--- columns of different collations fold together
-CREATE TEMP TABLE collated (id int PRIMARY KEY, c text COLLATE "C", p text COLLATE "POSIX");
+-- columns of different collations fold together, and a domain that forbids NULL can be emptied
+CREATE DOMAIN pg_temp.filled AS text NOT NULL;
+CREATE TEMP TABLE collated (id int PRIMARY KEY, c pg_temp.filled COLLATE "C", p text COLLATE "POSIX");
 INSERT INTO collated VALUES (1, 'a', 'b');
 SELECT try_step('collated', 'MultiColumnFold', '{"columns": ["c", "p"], "foldNameColumn": "k", "foldValueColumn": "v"}');
-SELECT k, v FROM result ORDER BY v;
+SELECT * FROM result ORDER BY v;
 
 CREATE TEMP TABLE tags (id int PRIMARY KEY, t text);
 INSERT INTO tags VALUES (1, 'b:: é ::::a'), (2, ' alone '), (3, ''), (4, NULL), (5, ':: ::'), (6, 'x::');

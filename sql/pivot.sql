@@ -1,7 +1,8 @@
 -- Merging rows, with a column per label
 \pset null '(null)'
 \set SHOW_CONTEXT never
-CREATE TEMP TABLE t (id int PRIMARY KEY, i text, k text, v numeric, note text, day date, j json);
+CREATE DOMAIN pg_temp.filled AS int NOT NULL;
+CREATE TEMP TABLE t (id pg_temp.filled PRIMARY KEY, i text, k text, v numeric, note text, day date, j json);
 INSERT INTO t VALUES
     (9, '1', 'b', 9, 'last', NULL, NULL),
     (1, '1', 'é', 1, '', '2024-07-05', '{"a": 1}'), (2, '1', ' é ', 2.50, 'x', '2024-07-05', '[2]'),

@@ -24,7 +24,7 @@ fold_columns(Pipeline *pipeline, const Step *step, const List *columns, const Li
 		if (step_boolean(step, "foldRemoveFoldedColumns"))
 			column_drop(pipeline, column);
 		else
-			column_update(pipeline, column, sql_null(column->value->typid));
+			column_update(pipeline, column, cell_emptied(column->value));
 	}
 	return folded;
 }

@@ -80,7 +80,8 @@ static SqlExpr *
 extract_from_sql_array(SqlExpr *array, const Step *step, bool is_range)
 {
 	if (is_range)
-		return sql_template(array->typid, "(($1)[:])[$2 + 1:$3]", array,
+		return sql_template(get_array_type(cell_element_type(array)),
+							"(($1)[:])[$2 + 1:$3]", array,
 							elements_before(array, step_index(step, "begin")),
 							elements_before(array, step_index(step, "end")));
 	return cell_or_null(sql_template(cell_element_type(array), "(($1)[:])[$2 + 1]", array,

@@ -10,6 +10,7 @@
 
 #include "access/htup_details.h"
 #include "utils/builtins.h"
+#include "utils/lsyscache.h"
 
 #include "compiler/processor.h"
 #include "processors/discover.h"
@@ -71,7 +72,7 @@ identity_of(Pipeline *pipeline, SqlExpr *cell)
 static SqlExpr *
 latest(SqlExpr *value, SqlExpr *position, SqlExpr *filter)
 {
-	value = sql_typed(value);
+	value = sql_typed(sql_cast(value, getBaseType(value->typid)));
 	if (filter == NULL)
 		return sql_call(value->typid, "prepare.latest", value, position);
 	return sql_template(value->typid, "prepare.latest($1, $2) FILTER (WHERE $3)", value,
@@ -184,7 +185,7 @@ compile_pivot(Pipeline *pipeline, const Step *step)
 	foreach_ptr(Column, column, columns)
 		column_update(pipeline, column,
 					  list_member_ptr(kept, column) ? list_nth(values, next++)
-													: sql_null(column->value->typid));
+													: cell_emptied(column->value));
 	write_labelled(pipeline, labels.names, values);
 }
 

@@ -18,6 +18,12 @@ cell_element_type(const SqlExpr *value)
 }
 
 SqlExpr *
+cell_emptied(const SqlExpr *value)
+{
+	return sql_null(getBaseType(value->typid));
+}
+
+SqlExpr *
 cell_json(SqlExpr *value)
 {
 	return getBaseType(value->typid) == JSONBOID ? sql_cast(value, JSONBOID)

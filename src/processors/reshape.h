@@ -11,6 +11,9 @@
 /* The type of an SQL array's elements; InvalidOid for any other value. */
 extern Oid cell_element_type(const SqlExpr *value);
 
+/* An empty cell for a column, in a type that allows one. */
+extern SqlExpr *cell_emptied(const SqlExpr *value);
+
 /* What the json_*() functions take: jsonb as it is, and the text of all else. */
 extern SqlExpr *cell_json(SqlExpr *value);
 
