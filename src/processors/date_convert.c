@@ -10,7 +10,7 @@
 
 #include "compiler/processor.h"
 #include "functions/date_pattern.h"
-#include "processors/date_zone.h"
+#include "processors/date_params.h"
 
 static DateKind
 parser_output_kind(const Step *step)

@@ -1,11 +1,11 @@
 /*-------------------------------------------------------------------------
- * date_zone.c
- *	  The params that give a date step its time zone.
+ * date_params.c
+ *	  Time zones and dates among the params of a step.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
 
-#include "processors/date_zone.h"
+#include "processors/date_params.h"
 #include "processors/ip_location.h"
 
 #define PREFERRED_ZONE "use_preferred_timezone"
@@ -77,4 +77,19 @@ bool
 is_utc(const SqlExpr *zone)
 {
 	return zone->constant && strcmp(zone->constant, zone_utc.name) == 0;
+}
+
+DateValue
+step_date(const char *text, const char *param)
+{
+	DateValue value;
+
+	if (!date_read_iso(text, strlen(text), &value))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_INVALID_DATETIME_FORMAT),
+			 errmsg("invalid date \"%s\" in \"%s\"", text, param),
+			 errhint(
+				 "Write it as 2024-01-31, 2024-01-31T18:30:00 or 2024-01-31T18:30:00Z.")));
+	return value;
 }

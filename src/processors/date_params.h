@@ -1,10 +1,10 @@
 /*-------------------------------------------------------------------------
- * date_zone.h
- *	  The params that give a date step its time zone.
+ * date_params.h
+ *	  Time zones and dates among the params of a step.
  *-------------------------------------------------------------------------
  */
-#ifndef PREPARE_DATE_ZONE_H
-#define PREPARE_DATE_ZONE_H
+#ifndef PREPARE_DATE_PARAMS_H
+#define PREPARE_DATE_PARAMS_H
 
 #include "compiler/pipeline.h"
 #include "sqlgen/date_cell.h"
@@ -27,5 +27,8 @@ extern SqlExpr *step_zone(Pipeline *pipeline, SqlExpr *calendar);
 extern const Zone *step_fixed_zone(const Step *step);
 
 extern bool is_utc(const SqlExpr *zone);
+
+/* A date that a param gives in ISO 8601. */
+extern DateValue step_date(const char *text, const char *param);
 
 #endif
