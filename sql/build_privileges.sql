@@ -39,8 +39,8 @@ SET ROLE regress_builder;
 SELECT rows FROM prepare.build('r', 'authors_own', 'append');
 SELECT prepare.build('r', 'authors_own', 'replace');
 
--- Rows are read as the owner and written as the builder.  Only one who has the owner's
--- privileges chooses the search path.
+-- Rows are read as the owner and written as the builder.  But a view that can tell its
+-- readers apart shows a mere reader only what SELECT would.
 CREATE TABLE both_roles (id int, read_by text, path text, written_by text DEFAULT current_user);
 SELECT rows FROM prepare.build('stamps', 'both_roles', 'append');
 RESET ROLE;

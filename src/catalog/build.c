@@ -14,6 +14,9 @@
 #include "catalog/pg_namespace.h"
 #include "funcapi.h"
 #include "miscadmin.h"
+#include "optimizer/optimizer.h"
+#include "rewrite/rewriteHandler.h"
+#include "rewrite/rewriteSupport.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
@@ -47,6 +50,15 @@ caller_owns(Oid recipe)
 	return relation_ownercheck(recipe, GetUserId());
 }
 
+/* Any function that is not immutable may ask who is reading.  A script cannot call one. */
+static bool
+view_depends_on_reader(Relation view)
+{
+	return RelationHasSecurityInvoker(view) || RelationIsSecurityView(view) ||
+		   (!OidIsValid(get_rewrite_oid(RelationGetRelid(view), DEFINITION_RULE, true)) &&
+			contain_mutable_functions((Node *) get_view_query(view)));
+}
+
 static bool
 rows_depend_on_reader(const List *inputs)
 {
@@ -56,9 +68,8 @@ rows_depend_on_reader(const List *inputs)
 	{
 		Relation input = relation_open(relid, AccessShareLock);
 
-		found |= input->rd_rel->relkind == RELKIND_VIEW
-					 ? RelationHasSecurityInvoker(input) || RelationIsSecurityView(input)
-					 : input->rd_rel->relrowsecurity;
+		found |= input->rd_rel->relkind == RELKIND_VIEW ? view_depends_on_reader(input)
+														: input->rd_rel->relrowsecurity;
 		relation_close(input, NoLock);
 	}
 	return found;
