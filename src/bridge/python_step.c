@@ -5,6 +5,7 @@
  */
 #include "postgres.h"
 
+#include "catalog/namespace.h"
 #include "catalog/pg_type.h"
 #include "parser/parse_type.h"
 #include "utils/json.h"
@@ -14,6 +15,8 @@
 #include "bridge/interpreter.h"
 #include "bridge/python_step.h"
 #include "compiler/keys.h"
+#include "compiler/shards.h"
+#include "util/citus.h"
 #include "util/suggest.h"
 
 #define MAX_LISTED_COLUMNS 8
@@ -55,12 +58,18 @@ python_add_input(PythonStep *python, const char *name, SqlExpr *value)
 	python->inputs = lappend(python->inputs, value);
 }
 
+static SqlExpr *
+no_limit(void)
+{
+	return sql_verbatim(InvalidOid, "ALL");
+}
+
 /* No filter passes a LIMIT, and the planner does not split what is above it by partition.
  */
 static void
 fence_rows(Pipeline *pipeline)
 {
-	level_sort(pipeline->query, NIL, sql_verbatim(InvalidOid, "ALL"));
+	level_sort(pipeline->query, NIL, no_limit());
 }
 
 /* The source's key says which row an error is about. */
@@ -76,9 +85,32 @@ add_keys(const Pipeline *pipeline, PythonStep *python)
 	}
 }
 
+/* Citus's workers need the function, unless a fence keeps the step on the coordinator. */
+static void
+reach_shards(Pipeline *pipeline, const PythonStep *python)
+{
+	Oid source = pipeline->request->source;
+	List *inputs = OidIsValid(source) ? list_make1_oid(source) : NIL;
+
+	foreach_ptr(Dataset, dataset, pipeline->datasets)
+		inputs = lappend_oid(inputs, dataset->relation);
+	if (inputs == NIL || !citus_is_behind(inputs))
+		return;
+
+	if (!isTempNamespace(get_func_namespace(python->function)))
+		citus_send_function(python->function);
+	else if (python->is_rowwise && pipeline_is_on_shards(pipeline))
+	{
+		fence_rows(pipeline);
+		report_note(pipeline->report, NULL,
+					"Only in a permanent recipe does this step run on the shards.");
+	}
+}
+
 void
 python_order_input(Pipeline *pipeline, PythonStep *python)
 {
+	reach_shards(pipeline, python);
 	if (!python->signature.frames)
 		add_keys(pipeline, python);
 	if (python->is_rowwise || !OidIsValid(pipeline->request->source))
@@ -86,6 +118,9 @@ python_order_input(Pipeline *pipeline, PythonStep *python)
 	if (pipeline->row_order)
 	{
 		pipeline_sort(pipeline, total_row_order(pipeline), -1);
+
+		/* Without a LIMIT beside the sort, Citus would run the step once per shard. */
+		((SqlLevel *) llast(pipeline->query->levels))->limit = no_limit();
 		return;
 	}
 	fence_rows(pipeline);
@@ -192,8 +227,8 @@ result_value(SqlExpr *call, const List *results, int position)
 					sql_null(type->typid));
 }
 
-void
-python_apply(Pipeline *pipeline, PythonStep *python)
+static void
+add_call(Pipeline *pipeline, PythonStep *python)
 {
 	Signature *signature = &python->signature;
 	List *results = NIL;
@@ -213,8 +248,6 @@ python_apply(Pipeline *pipeline, PythonStep *python)
 
 	if (list_length(results) != 1)
 		call->name = psprintf("step%d", signature->step);
-	if (!python->is_rowwise)
-		fence_rows(pipeline);
 
 	foreach_ptr(PythonOutput, output, python->outputs)
 	{
@@ -248,6 +281,21 @@ python_apply(Pipeline *pipeline, PythonStep *python)
 		pipeline->row_order = lappend(pipeline->row_order, ordinal);
 	else
 		pipeline->row_order = NIL;
+}
+
+void
+python_apply(Pipeline *pipeline, PythonStep *python)
+{
+	add_call(pipeline, python);
+	if (python->is_rowwise)
+		return;
+
+	/* The record is taken apart below the fence, as Citus cannot pass one through. */
+	foreach_ptr(PythonOutput, output, python->outputs)
+		output->value = pipeline_value(pipeline, output->value);
+	if (python->error)
+		python->error = pipeline_value(pipeline, python->error);
+	fence_rows(pipeline);
 }
 
 void

@@ -29,6 +29,7 @@
 #include "bridge/interpreter.h"
 #include "bridge/signature.h"
 #include "bridge/step_function.h"
+#include "util/citus.h"
 #include "util/query.h"
 
 /* The step functions behind the rules that "rules r" selects by their OID. */
@@ -179,7 +180,8 @@ drop_unused_step_functions(const List *functions)
 		if (query_value(psprintf("SELECT oid FROM pg_proc p WHERE oid = %u AND NOT EXISTS ("
 								 "SELECT FROM pg_depend "
 								 "WHERE refclassid = p.tableoid AND refobjid = p.oid)",
-								 function)))
+								 function)) &&
+			!citus_drop_function(function))
 			performDeletion(&address, DROP_RESTRICT, PERFORM_DELETION_INTERNAL);
 	}
 }
@@ -216,6 +218,7 @@ prepare_drop_step_functions(PG_FUNCTION_ARGS)
 															   SPI_tuptable->tupdesc, 1)));
 	SPI_finish();
 
+	citus_leave_to_workers(functions);
 	drop_unused_step_functions(functions);
 	PG_RETURN_VOID();
 }

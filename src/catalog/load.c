@@ -13,7 +13,6 @@
 #include "postgres.h"
 
 #include "access/xact.h"
-#include "commands/extension.h"
 #include "commands/trigger.h"
 #include "executor/spi.h"
 #include "executor/tstoreReceiver.h"
@@ -30,6 +29,7 @@
 #include "catalog/load.h"
 #include "catalog/progress.h"
 #include "catalog/shape.h"
+#include "util/citus.h"
 #include "util/query.h"
 
 #define SPOOL_NAME "built_rows"
@@ -231,14 +231,6 @@ load_directly(const Target *target, const BuildQuery *query, Progress *progress)
 }
 
 /* Citus can run a plain INSERT ... SELECT on the shards, where no row has to travel. */
-static bool
-is_distributed(Oid table)
-{
-	return OidIsValid(get_extension_oid("citus", true)) &&
-		   query_value(psprintf(
-			   "SELECT 1 FROM pg_dist_partition WHERE logicalrelid::oid = %u", table));
-}
-
 static uint64
 load_by_insert_select(const Target *target, const BuildQuery *query)
 {
@@ -260,7 +252,7 @@ load_target(Target *target, const BuildQuery *query, TimestampTz started)
 
 	target_prepare(target, query->shape, query->inputs);
 
-	bool has_shards = is_distributed(target->relid);
+	bool has_shards = citus_manages(target->relid);
 	bool in_bulk = !has_shards && bulk_is_safe(target->relid, query->shape);
 
 	if (has_shards && query->reader == GetUserId())

@@ -19,6 +19,7 @@
 #include "catalog/dependents.h"
 #include "catalog/shape.h"
 #include "catalog/view.h"
+#include "util/citus.h"
 #include "util/lineage.h"
 #include "util/query.h"
 #include "util/suggest.h"
@@ -150,14 +151,15 @@ store_one(const CompileRequest *request, Compiled *compiled)
 
 		view_replace_query(view, read_only_query(compiled->sql));
 		view_restore_columns(view, belongings);
+		citus_update_view(view);
 	}
 	else
 	{
-		command_run(
+		citus_run_locally(psprintf(
 			"CREATE %s VIEW %s AS %s", isTempNamespace(request->view_schema) ? "TEMP" : "",
 			quote_qualified_identifier(get_namespace_name_or_temp(request->view_schema),
 									   request->view_name),
-			read_only_query(compiled->sql));
+			read_only_query(compiled->sql)));
 		view = get_relname_relid(request->view_name, request->view_schema);
 	}
 
@@ -233,6 +235,8 @@ recipe_store(const CompileRequest *request, Compiled *compiled)
 Compiled *
 recipe_save(const CompileRequest *request)
 {
+	citus_expect_ddl(request->source);
+
 	Compiled *compiled = recipe_compile(request);
 
 	recipe_store(request, compiled);

@@ -10,6 +10,7 @@
 
 #include "compiler/compile.h"
 #include "compiler/processor.h"
+#include "compiler/shards.h"
 #include "util/suggest.h"
 
 void
@@ -107,6 +108,8 @@ compile_script(const CompileRequest *request)
 		steps = list_truncate(steps, request->upto_step);
 	pipeline_open_source(&pipeline);
 
+	bool is_on_shards = pipeline_is_on_shards(&pipeline);
+
 	foreach_ptr(Step, step, steps)
 	{
 		ErrorContextCallback callback = {error_context_stack, step_error_context, step};
@@ -118,6 +121,7 @@ compile_script(const CompileRequest *request)
 
 		error_context_stack = &callback;
 		compile_step(&pipeline, step, processors);
+		is_on_shards = is_on_shards && step_stays_on_shards(&pipeline);
 		if (request->count_rows && !step->disabled && !pipeline.is_incomplete)
 		{
 			if (rows_may_have_changed(pipeline.query, &clauses))

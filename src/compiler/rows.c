@@ -177,7 +177,7 @@ pipeline_select(Pipeline *pipeline, const List *values)
 char *
 pipeline_measure(Pipeline *pipeline, const char *aggregate, SqlExpr *value)
 {
-	return query_value(psprintf("SELECT %s(%s) FROM (%s) AS measured", aggregate,
-								value ? "c1" : "*",
-								pipeline_select(pipeline, SQL_LIST(value))));
+	return query_value(
+		psprintf("SELECT %s(c1) FROM (%s) AS measured", aggregate,
+				 pipeline_select(pipeline, list_make1(value ? value : sql_integer(1)))));
 }

@@ -17,6 +17,7 @@
 #include "utils/rel.h"
 
 #include "compiler/pipeline.h"
+#include "util/citus.h"
 #include "util/lineage.h"
 
 /* Which of its columns are read is checked on the finished query. */
@@ -118,7 +119,7 @@ choose_row_order(Pipeline *pipeline, Oid source)
 
 	if (pipeline->row_order == NIL &&
 		(kind == RELKIND_RELATION || kind == RELKIND_MATVIEW) &&
-		find_inheritance_children(source, NoLock) == NIL)
+		find_inheritance_children(source, NoLock) == NIL && !citus_manages(source))
 	{
 		SqlExpr *position = sql_input(INPUT_ALIAS, "ctid", TIDOID, -1, InvalidOid);
 

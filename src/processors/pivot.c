@@ -196,7 +196,7 @@ static void
 check_row_count(Pipeline *pipeline, SqlExpr *key, int max_rows)
 {
 	const char *count = query_value(
-		psprintf("SELECT count(*) FROM (SELECT FROM (%s) AS rows LIMIT %d) AS first",
+		psprintf("SELECT count(*) FROM (SELECT 1 FROM (%s) AS rows LIMIT %d) AS first",
 				 pipeline_select(pipeline, list_make1(key)), max_rows + 1));
 
 	if (pg_strtoint32(count) > max_rows)

@@ -230,6 +230,10 @@ sql_print(const SqlQuery *query, const List *outputs)
 			new_line(&printer, FENCE);
 		new_line(&printer, "SELECT");
 		print_select_list(&printer, items);
+
+		/* Citus cannot pass on rows that have no columns. */
+		if (items == NIL && !is_outermost)
+			appendStringInfoString(printer.out, " 1");
 		new_line(&printer, number > 0 ? "FROM (" : "FROM ");
 
 		printer.out = tails;
