@@ -208,38 +208,40 @@ fold_letter(const char *letter)
 	return u_tolower(u_toupper(utf8_to_unicode((const unsigned char *) letter)));
 }
 
-/* Where the text ends that spells the name in any case, or NULL. */
-static inline const char *
-scan_one_name(const char *name, const char *text, const char *end)
+/* How many bytes of the text spell the name, in any case; 0 if it does not. */
+static inline int
+match_name(const char *name, const char *text, const char *end)
 {
+	const char *start = text;
+
 	while (*name)
 	{
 		if (text >= end)
-			return NULL;
+			return 0;
 		if (!IS_HIGHBIT_SET(*name | *text))
 		{
 			bool is_letter = (unsigned) ((*name | 0x20) - 'a') < 26;
 
 			if (((*name++ ^ *text++) & (is_letter ? ~0x20 : ~0)) != 0)
-				return NULL;
+				return 0;
 			continue;
 		}
 
 		int bytes = pg_utf_mblen((const unsigned char *) text);
 
 		if (bytes > end - text || fold_letter(name) != fold_letter(text))
-			return NULL;
+			return 0;
 		name += pg_utf_mblen((const unsigned char *) name);
 		text += bytes;
 	}
-	return text;
+	return text - start;
 }
 
 const char *
 date_scan_name(const DateNames *names, Slot slot, const char *text, const char *end,
 			   int *value)
 {
-	const char *longest = NULL;
+	int longest = 0;
 
 	for (int style = 0; style < NAME_STYLES; style++)
 	{
@@ -248,16 +250,16 @@ date_scan_name(const DateNames *names, Slot slot, const char *text, const char *
 
 		for (int i = 0; i < MONTHS_PER_YEAR && list[i]; i++)
 		{
-			const char *next = scan_one_name(list[i], text, end);
+			int length = match_name(list[i], text, end);
 
-			if (next && (longest == NULL || next > longest))
+			if (length > longest)
 			{
-				longest = next;
+				longest = length;
 				*value = first + i;
 			}
 		}
 	}
-	return longest;
+	return longest > 0 ? text + longest : NULL;
 }
 
 void

@@ -310,13 +310,10 @@ bool
 date_parse(const DatePattern *pattern, const char *text, int length, DateKind kind,
 		   const Zone *zone, int first_year, DateValue *result)
 {
-	Parse parse;
+	Parse parse = {pattern, text, text + length,
+				   Max(Min(first_year, JULIAN_MAXYEAR), -JULIAN_MAXYEAR)};
 	Timestamp time;
 
-	parse.pattern = pattern;
-	parse.start = text;
-	parse.end = text + length;
-	parse.first_year = Max(Min(first_year, JULIAN_MAXYEAR), -JULIAN_MAXYEAR);
 	if (!parse_with_names(&parse, pattern->names, &time) &&
 		!(pattern->other_names && parse_with_names(&parse, pattern->other_names, &time)))
 		return false;

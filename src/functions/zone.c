@@ -179,13 +179,12 @@ zone_find(const char *name, int length)
 {
 	static HTAB *zones = NULL;
 	static int unknown_names = 0;
-	char key[NAMEDATALEN];
+	char key[NAMEDATALEN] = "";
 
 	if (length == 0 || length >= NAMEDATALEN)
 		return NULL;
 	for (int i = 0; i < length; i++)
 		key[i] = pg_ascii_tolower(name[i]);
-	key[length] = '\0';
 
 	if (zones == NULL)
 		zones =

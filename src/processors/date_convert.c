@@ -186,7 +186,7 @@ const Processor date_convert_processors[] = {
 		.notes = "A cell that fits no pattern becomes empty, in place too. So does a local time that daylight saving skips; a repeated one is the earlier instant. "
 			"An offset in the text beats the zone, and for `dateonly` and `datetimenotz` such text is moved to UTC. "
 			"A column that already has a date type is only converted, and the patterns are not used. "
-			"`yy` is a year from 80 before the current one to 19 after it. The letters are listed with the date functions.",
+			"`yy` is a year from 80 before the current one to 19 after it. See the [pattern letters](functions/dates.md#patterns).",
 		.params = PARAMS(SCOPE_PARAMS,
 			REQUIRED("formats", PARAM_STRINGS, "Patterns, tried in order."),
 			OPTIONAL("lang", PARAM_STRING, "auto", "The locale of month and day names. `auto` tries English and French."),

@@ -210,7 +210,7 @@ const Processor holiday_processors[] = {
 	{
 		.name = "HolidaysComputer",
 		.summary = "Flags the dates that are bank holidays, school holidays or in a weekend.",
-		.notes = "Holidays come from `prepare.holidays`, which you fill; the report gives the years that it covers, and outside them no day is a holiday. "
+		.notes = "Holidays come from [`prepare.holidays`](holidays.md), which you fill; the report gives the years that it covers, and outside them no day is a holiday. "
 			"Weekends need no data: they are Saturday and Sunday, but Friday and Saturday for `OM` and `SA`, and for `AE` before 2022. "
 			"Flags are true or false, and empty for a cell that is not a date or a row whose calendar is not loaded. "
 			"Reasons and zones are JSON arrays, and empty on other days. Outputs follow the input in the order listed here.",
