@@ -135,8 +135,9 @@ holiday_flag(SqlJoin *join, const char *kind, SqlExpr *calendar, SqlExpr *day)
 
 	if (calendar->constant == NULL)
 		is_known = sql_and(list_make2(
-			is_known, sql_template(BOOLOID, "$1 IN (SELECT calendar FROM prepare.holidays)",
-								   calendar)));
+			is_known,
+			sql_template(BOOLOID, "$1 IN (SELECT DISTINCT calendar FROM prepare.holidays)",
+						 calendar)));
 	return sql_if(
 		is_known,
 		sql_template(BOOLOID, "coalesce($1, false)", joined_column(join, kind, BOOLOID)),
