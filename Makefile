@@ -59,6 +59,8 @@ uninstall-runtime:
 
 # The archive for PGXN, of what is committed.
 dist:
+	@test "$$(grep -c '"version": "$(EXTVERSION)"' META.json)" -ge 2 || \
+		{ echo "META.json is not at version $(EXTVERSION)"; exit 1; }
 	git archive --prefix=$(EXTENSION)-$(EXTVERSION)/ -o $(EXTENSION)-$(EXTVERSION).zip HEAD
 
 .PHONY: dist install-runtime uninstall-runtime
