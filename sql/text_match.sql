@@ -58,7 +58,7 @@ SELECT pg_temp.kept('typed', '{"columns": ["z"], "values": ["09t14:05:00.5"], "m
 SELECT pg_temp.kept('typed', '{"columns": ["b"], "values": ["TRUE"], "normalizationMode": "LOWERCASE"}');
 SELECT pg_temp.kept('typed', '{"columns": ["f"], "values": ["nan"], "normalizationMode": "LOWERCASE"}');
 RESET ALL;
-SELECT hint FROM prepare.explain('typed', prepare.step('FilterOnValue', '{"columns": ["f"], "values": ["1"], "action": "REMOVE_ROW"}'));
+SELECT hint FROM prepare.explain('typed', prepare.step('FilterOnValue', '{"columns": ["b"], "values": ["yes"], "action": "REMOVE_ROW"}'));
 
 -- an exact match reaches the column's index
 CREATE FUNCTION pg_temp.uses_index(name text, cells text[]) RETURNS boolean
@@ -96,3 +96,14 @@ FROM (VALUES ('s', 'whole', 'an', 'FULL_STRING', 'EXACT'), ('s', 'any_case', 'an
 SELECT s, whole, any_case, folded, doubles, runs, n, zeros FROM result ORDER BY id;
 SELECT columns_of('result');
 SELECT prepare.sql('t', prepare.step('FilterOnValue', '{"columns": ["s"], "values": ["a("], "matchingMode": "PATTERN", "action": "KEEP_ROW"}'));
+
+-- a float matches however the number is written, in every step that compares whole values
+CREATE TEMP TABLE readings (id int, f float8, r real);
+INSERT INTO readings VALUES (1, -999, -999), (2, 2.5, 2.5), (3, 4, 0.1);
+SELECT try_step('readings', 'FilterOnValue', '{"columns": ["f"], "values": ["4", "2.50"], "action": "KEEP_ROW"}');
+SELECT id FROM result ORDER BY id;
+SELECT try('readings',
+    prepare.step('FindReplace', '{"columns": ["f", "r"], "mapping": [{"from": "-999", "to": "0"}, {"from": "0.100000001", "to": "7"}]}')
+    || prepare.step('SwitchCase', '{"inputColumn": "f", "outputColumn": "word", "mapping": [{"from": "4", "to": "four"}]}')
+    || prepare.step('LongTailGrouper', '{"column": "f", "toKeep": ["0", "4"], "replace": "1"}')), columns_of('result');
+SELECT * FROM result ORDER BY id;

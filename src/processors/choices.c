@@ -216,7 +216,9 @@ compile_switch_case(Pipeline *pipeline, const Step *step)
 	foreach_ptr(ScriptValue, pair, mapping)
 	{
 		const char *from =
-			match_key_of(script_string(script_member(pair, "from"), "from"), normalization);
+			match_key_of(match_spelling(input->value,
+										script_string(script_member(pair, "from"), "from")),
+						 normalization);
 		const char *to = script_string(script_member(pair, "to"), "to");
 
 		if (slice_map_get(seen, slice_of_cstring(from)))

@@ -11,6 +11,7 @@
 #include "functions/narrowest.h"
 #include "compiler/keys.h"
 #include "processors/operands.h"
+#include "sqlgen/match.h"
 
 /* A call takes 100 arguments, so a longer list is joined in parts. */
 static SqlExpr *
@@ -115,7 +116,7 @@ compile_long_tail(Pipeline *pipeline, const Step *step)
 	foreach_ptr(const char, value, step_strings(step, "toKeep"))
 	{
 		if (value[0] != '\0')
-			kept = lappend(kept, sql_string(value));
+			kept = lappend(kept, sql_string(match_spelling(column->value, value)));
 		else
 			tests = list_make1(cell_is_empty(column->value));
 	}

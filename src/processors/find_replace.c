@@ -168,6 +168,24 @@ replace_by_case(SqlExpr *cell, const List *rules, MatchMode mode, SqlExpr *uncha
 	return sql_case(unchanged->typid, branches, unchanged);
 }
 
+static Mapping *
+spelled_for(const SqlExpr *cell, const Mapping *mapping)
+{
+	Mapping *spelled = palloc_object(Mapping);
+
+	*spelled = *mapping;
+	spelled->rules = NIL;
+	foreach_ptr(ReplaceRule, rule, mapping->rules)
+	{
+		ReplaceRule *copy = palloc_object(ReplaceRule);
+
+		copy->from = slice_of_cstring(match_spelling(cell, slice_to_cstring(rule->from)));
+		copy->to = slice_of_cstring(match_spelling(cell, slice_to_cstring(rule->to)));
+		spelled->rules = lappend(spelled->rules, copy);
+	}
+	return spelled;
+}
+
 static SqlExpr *
 replace_whole_cells(SqlExpr *cell, const Mapping *mapping)
 {
@@ -210,7 +228,7 @@ replaced(SqlExpr *cell, const Mapping *mapping)
 	if (mapping->dataset_pairs)
 		return replace_natively(cell, mapping);
 	if (mapping->mode.matching == MATCHING_FULL_STRING)
-		return replace_whole_cells(cell, mapping);
+		return replace_whole_cells(cell, spelled_for(cell, mapping));
 	if (possible_rules(cell, mapping->rules, mapping->mode) == NIL)
 		return cell;
 	if (mapping->mode.matching == MATCHING_SUBSTRING)

@@ -27,7 +27,7 @@ step_match_mode(const Step *step)
 					   step_choice(step, "normalizationMode"), step};
 }
 
-/* "1" for the float 1.0 looks right, and would otherwise match nothing without a word. */
+/* "yes" for a boolean looks right, and would otherwise match nothing without a word. */
 static void
 note_impossible_values(const ValueTest *test, const SqlExpr *cell)
 {
@@ -36,7 +36,7 @@ note_impossible_values(const ValueTest *test, const SqlExpr *cell)
 
 	foreach_ptr(const char, value, test->values)
 	{
-		if (value[0] && !match_is_possible(cell, value, test->mode))
+		if (value[0] && !match_is_possible(cell, match_spelling(cell, value), test->mode))
 		{
 			report_note(test->pipeline->report, NULL,
 						psprintf("No value of type %s is written \"%s\".",
@@ -114,7 +114,7 @@ const Processor value_match_processors[] = {
 	{
 		.name = "FilterOnValue",
 		.summary = "Keeps or removes rows, or clears cells, that match some values.",
-		.notes = "The test is on the cell's text, so `1` does not match `1.0`; the report hints at a value that the column's type cannot have. "
+		.notes = "The test is on the cell's text, so `1` does not match `1.0`, except in a float column; the report hints at a value that the column's type cannot have. "
 			"An exact match of whole cells can use an index on the column, whatever its type. Values may hold `${variables}`.",
 		.params = ON_VALUE_PARAMS(NULL),
 		.example = EXAMPLE({"columns": ["country"], "values": ["FR", "DE"], "action": "KEEP_ROW"}),

@@ -10,6 +10,7 @@
 #include "utils/syscache.h"
 
 #include "functions/cell_text.h"
+#include "functions/number.h"
 #include "functions/regex.h"
 #include "sqlgen/match.h"
 
@@ -84,23 +85,43 @@ read_value(const SqlExpr *cell, const char *value, Datum *result)
 	return input_function_call_safe(&input, pstrdup(value), parameter, -1, result);
 }
 
+static char *
+value_text(const SqlExpr *cell, Datum value)
+{
+	StringInfoData written;
+
+	initStringInfo(&written);
+	append_cell_text(&written, cell_writer(cell->typid, CurrentMemoryContext), value);
+	return written.data;
+}
+
+const char *
+match_spelling(const SqlExpr *cell, const char *value)
+{
+	double number;
+	Datum datum;
+
+	if (cell_class(cell) != CELL_FLOAT || !parse_double(value, strlen(value), &number) ||
+		!read_value(cell, value, &datum))
+		return value;
+
+	char *written = value_text(cell, datum);
+
+	/* A real may have rounded it. */
+	return strtod(written, NULL) == number ? written : value;
+}
+
 static bool
 is_text_of_a_value(const SqlExpr *cell, const char *value)
 {
 	Oid typid = getBaseType(cell->typid);
-	StringInfoData written;
 	Datum datum;
 
 	if (type_is_enum(typid))
 		return strlen(value) < NAMEDATALEN &&
 			   SearchSysCacheExists2(ENUMTYPOIDNAME, ObjectIdGetDatum(typid),
 									 CStringGetDatum(value));
-	if (!read_value(cell, value, &datum))
-		return false;
-
-	initStringInfo(&written);
-	append_cell_text(&written, cell_writer(typid, CurrentMemoryContext), datum);
-	return strcmp(written.data, value) == 0;
+	return read_value(cell, value, &datum) && strcmp(value_text(cell, datum), value) == 0;
 }
 
 SqlExpr *
@@ -253,6 +274,8 @@ match_any(SqlExpr *cell, const List *values, MatchMode mode)
 
 	foreach_ptr(const char, value, values)
 	{
+		if (mode.matching == MATCHING_FULL_STRING)
+			value = match_spelling(cell, value);
 		if (mode.matching == MATCHING_PATTERN)
 			tests = lappend(
 				tests, match_regex_call(BOOLOID, "prepare.regex_like", cell, value, mode));

@@ -34,6 +34,9 @@ extern const char *match_key_of(const char *value, Normalization normalization);
 /* Does the cell match any of the values, which are C strings?  False or NULL if empty. */
 extern SqlExpr *match_any(SqlExpr *cell, const List *values, MatchMode mode);
 
+/* A whole value as the cell's type writes it: a float is 4.0 here, but psql shows 4. */
+extern const char *match_spelling(const SqlExpr *cell, const char *value);
+
 /* Would "" match any of them? */
 extern bool match_accepts_empty(const List *values, MatchMode mode);
 
