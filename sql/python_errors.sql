@@ -29,6 +29,8 @@ TABLE result;
 SELECT try('t', prepare.python('row', E'def process(row):\n  row["other"] = "new"\n  row["n"] = int(row["cell"])\n  return row',
     params => '{"errorColumn": "why", "stopOnError": false}'));
 TABLE result;
+SELECT try('t', prepare.python('row', 'def process(row): return {"other": int(row["cell"])}', params => '{"errorColumn": "why"}'));
+TABLE result;
 SELECT try('t', prepare.python('rows', 'def process(row): return [{"id": row["id"], "other": int(row["cell"]) * "."}][:int(row["id"]) - 1]',
     params => '{"errorColumn": "why"}'));
 SELECT id, left(other, 3), why FROM result;

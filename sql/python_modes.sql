@@ -55,6 +55,8 @@ $$));
 SELECT * FROM pg_temp.both(prepare.python('row', 'def process(row): return {"n": len(row), "id": row["id"]}'));
 SELECT * FROM pg_temp.both(prepare.python('row', 'def process(row): return {"n": len(row), "m1": 0}',
     params => '{"sourceColumnsList": ["name"], "sourceColumnsPattern": "m[12]"}'));
+SELECT * FROM pg_temp.both(prepare.python('row', E'def process(row):\n  if row["id"] == "1": row["zip"] = "new"\n  return row',
+    params => '{"sourceColumnsList": ["id"]}'));
 
 -- Rows mode takes a list, a generator that reuses one dict, or no rows.
 SELECT * FROM pg_temp.both(prepare.python('rows', $$

@@ -45,7 +45,7 @@ SELECT pg_temp.verdict(code) FROM unnest(ARRAY[
     E'import re, math\nP = re.compile("v")\ndef process(row): return math.sqrt(len(P.sub("", row["v"])))',
     E'NAMES = {"v1": ["one"]}\ndef process(row): return NAMES[row["v"]][0] if row["v"] in NAMES else None',
     E'from decimal import Decimal\nL = [1, 2]\nR = Decimal(2)\ndef f(x, k=2): return x * k\ndef process(row): return sum(f(i) for i in L) * R',
-    E'def process(row):\n  seen = []\n  seen.append(row["v"])\n  return seen']) AS code;
+    E'def process(row):\n  id = []\n  id.append(row["v"])\n  return id']) AS code;
 
 -- The report says when reads differ, and a declaration wins over the proof.
 SELECT reason, hint FROM prepare.explain('t',

@@ -13,7 +13,7 @@ from typing import Any
 from . import wire
 from .failure import DATA_EXCEPTION, VECTORIZE_HINT, StepError, wrong_shape
 
-_NONE = type(None)
+_NONE: type = type(None)
 _NON_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 _CONTAINERS = (list, tuple, set, frozenset, Mapping)
 

@@ -64,7 +64,7 @@ def _moments(counts: Any, nulls: Any, kind: str) -> Any:
 
 def _is_exact_as_float(integers: Any) -> bool:
     return not len(integers) or bool(
-        -_MAX_EXACT_INTEGER <= integers.min() and integers.max() <= _MAX_EXACT_INTEGER
+        integers.min() >= -_MAX_EXACT_INTEGER and integers.max() <= _MAX_EXACT_INTEGER
     )
 
 

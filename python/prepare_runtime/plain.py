@@ -106,6 +106,7 @@ class PlainStep(Step):
         columns = list(self.cells.values())
         self.loop(self.process, self.names, columns, batch.rows, results.append, failed)
 
+        returned: dict[str, Sequence[Any]]
         if self.mode == "cell":
             returned = {self.settings["output"]: results}
         elif self.written is not None and self.takes_cells:
@@ -131,8 +132,9 @@ class PlainStep(Step):
 
         def flush() -> bytes:
             reply = self._reply(self._dict_columns(results, parents), parents, errors)
-            for emptied in (results, parents, errors):
-                emptied.clear()
+            results.clear()
+            parents.clear()
+            errors.clear()
             return reply
 
         for number, cells in enumerate(zip(*self.cells.values()) if names else [()] * rows):

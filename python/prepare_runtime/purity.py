@@ -31,9 +31,11 @@ _VARYING_MODULES = {
 _CLOCK_ATTRIBUTES = {"now", "utcnow", "today"}
 
 _UNSAFE_NAMES = frozenset(
-    """__import__ __builtins__ delattr eval exec getattr getcontext globals id input open
-    setattr setcontext setfirstweekday vars""".split()
+    """__import__ __builtins__ delattr eval exec getattr getcontext globals setattr
+    setcontext setfirstweekday""".split()
 )
+# These are common names for variables too.
+_UNSAFE_CALLS = {"id", "input", "open", "vars"}
 _IMMUTABLE_TYPES = (type(None), bool, int, float, complex, str, bytes, range, re.Pattern)
 _IMMUTABLE_MODULES = {"datetime", "decimal", "fractions", "ipaddress", "zoneinfo", "typing"}
 
@@ -47,6 +49,11 @@ _MAX_DEPTH = 8
 
 class _Stateful(Exception):
     """Its text completes "the code ..."."""
+
+
+def _name_of(node: ast.AST) -> str:
+    """The x of x, or of anything.x; else empty."""
+    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
 
 
 def _imports(node: ast.AST) -> list[str]:
@@ -68,7 +75,10 @@ def _check_statement(node: ast.AST, is_in_function: bool, program: Program) -> N
     ):
         raise _Stateful(f'uses the attribute "{node.attr}"')
 
-    name = getattr(node, "id", None) or getattr(node, "attr", None)
+    if isinstance(node, ast.Call) and _name_of(node.func) in _UNSAFE_CALLS:
+        raise _Stateful(f"calls {_name_of(node.func)}()")
+
+    name = _name_of(node)
     if name in _UNSAFE_NAMES or (
         isinstance(node, ast.Attribute) and name in _CLOCK_ATTRIBUTES
     ):
@@ -178,7 +188,7 @@ def find_state(program: Program) -> str | None:
         # Names are matched whatever their scope or module, which errs on the safe side.
         depths = _mutable_globals(program)
         for node, parents, is_in_function in nodes:
-            name = getattr(node, "id", None) or getattr(node, "attr", "")
+            name = _name_of(node)
             if is_in_function and not _is_only_read(node, depths.get(name, 0), parents):
                 raise _Stateful(f'may change "{name}"')
     except _Stateful as reason:

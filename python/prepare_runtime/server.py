@@ -96,7 +96,7 @@ def _answer(
         elif request.kind == wire.FINISH:
             yield from step.finish()
         elif request.kind == wire.CLOSE:
-            # A module's functions refer back to it, so its data would wait for the collector.
+            # Its functions refer back to a module, so it would wait for the collector.
             for module in _executions.pop(request.execution).program.modules.values():
                 vars(module).clear()
     except (Interrupted, GeneratorExit):

@@ -64,7 +64,7 @@ def _can_specialize(
 
     # The top-level statements that set a new cell, for all the lines after them
     set_by_line = {
-        use.column: parents[use.node].end_lineno or 0  # type: ignore[attr-defined]
+        use.column: parents[use.node].end_lineno or 0
         for use in reversed(access.uses)
         if not use.reads and parents[parents[use.node]] is definition
         if isinstance(parents[use.node], ast.Assign)

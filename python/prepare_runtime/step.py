@@ -75,7 +75,8 @@ class Step:
             self._has_warned = True
             plpy.warning(
                 f"step {self.number} {self.explain(error).message}",
-                hint="It goes on, as stopOnError is false. Set errorColumn to see every error.",
+                hint="It goes on, as stopOnError is false. "
+                "Set errorColumn to see every error.",
             )
         return message
 

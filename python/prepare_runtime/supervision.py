@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
+from typing import TextIO, cast
 
 import plpy
 
@@ -54,7 +55,7 @@ def supervised(quiet: bool) -> Iterator[None]:
     global _depth
     depth, stdout, notices = _depth, sys.stdout, _Notices(quiet)
     try:
-        sys.stdout = notices
+        sys.stdout = cast(TextIO, notices)
         _depth = depth + 1
         yield
     finally:

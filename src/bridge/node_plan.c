@@ -201,7 +201,7 @@ swap(PlannerInfo *root, Path *path)
 		SWAP_BELOW(GatherPath);
 		SWAP_BELOW(GatherMergePath);
 		SWAP_BELOW(LimitPath);
-		SWAP_BELOW(SortPath);
+		case T_SortPath:
 		case T_IncrementalSortPath:
 			((SortPath *) path)->subpath = swap(root, ((SortPath *) path)->subpath);
 			break;

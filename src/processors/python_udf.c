@@ -92,13 +92,15 @@ choose_inputs(Pipeline *pipeline, PythonStep *python, const Access *access,
 	{
 		Column *column = column_target(pipeline, name);
 
-		if (column && list_member_ptr(visible, column))
+		if (column && (access->returns_row || list_member_ptr(visible, column)))
 			python_add_input(python, name, column->value);
 	}
 
-	/* A row that fails in rows mode is kept whole. */
-	if (!access->is_known ||
-		(python->signature.mode == MODE_ROWS && is_tolerant(pipeline->step)))
+	/* A row that fails is kept as it came, so all that the code could replace must go in.
+	 */
+	bool replaces_row = python->signature.mode != MODE_CELL && !access->returns_row;
+
+	if (!access->is_known || (replaces_row && is_tolerant(pipeline->step)))
 	{
 		foreach_ptr(Column, column, visible)
 			python_add_input(python, column->name, column->value);
