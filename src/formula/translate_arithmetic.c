@@ -7,6 +7,9 @@
  * sends the rows with extreme operands to the same calculation in numeric, whose
  * result is kept if it fits.  Testing the operands once, and not each result,
  * keeps both the text and the work in proportion to the formula.
+ *
+ * Each operand has a test of its own.  If the planner finds one to be constant, it then
+ * drops the branch that would overflow, before it tries to compute any of it.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
@@ -307,13 +310,22 @@ choose_tests(const Calculation *calculation, const List *operands, Limits *limit
 	return true;
 }
 
+/* "op" is BETWEEN or NOT BETWEEN. */
 static SqlExpr *
-is_outside(SqlExpr *value, SqlExpr *low, SqlExpr *high)
+range_test(SqlExpr *value, const char *op, SqlExpr *low, SqlExpr *high)
 {
 	SqlExpr *bounds =
 		sql_template(InvalidOid, "$1 AND $2", sql_commas(list_make1(low)), high);
 
-	return sql_compare(value, "NOT BETWEEN", sql_commas(list_make1(bounds)));
+	return sql_compare(value, op, sql_commas(list_make1(bounds)));
+}
+
+static SqlExpr *
+integer_test(const Operand *operand, const char *op, const Limits *limits)
+{
+	int64 limit = (int64) pow(10, limits->integer_exponent);
+
+	return range_test(operand->value, op, sql_integer(-limit), sql_integer(limit));
 }
 
 static SqlExpr *
@@ -322,11 +334,7 @@ is_extreme(const Operand *operand, const Limits *limits)
 	SqlExpr *value = operand->value;
 
 	if (is_integer(operand))
-	{
-		int64 limit = (int64) pow(10, limits->integer_exponent);
-
-		return is_outside(value, sql_integer(-limit), sql_integer(limit));
-	}
+		return integer_test(operand, "NOT BETWEEN", limits);
 
 	SqlExpr *size = sql_call(getBaseType(value->typid), "abs", value);
 	SqlExpr *large = sql_string(psprintf("1e%d", limits->double_exponent));
@@ -334,22 +342,10 @@ is_extreme(const Operand *operand, const Limits *limits)
 
 	if (!operand->tests_small)
 		return sql_compare(size, ">", large);
-	return sql_and(list_make2(operand->tests_large ? is_outside(size, small, large)
-												   : sql_compare(size, "<", small),
+	return sql_and(list_make2(operand->tests_large
+								  ? range_test(size, "NOT BETWEEN", small, large)
+								  : sql_compare(size, "<", small),
 							  sql_compare(value, "<>", sql_integer(0))));
-}
-
-static SqlExpr *
-extreme_test(const List *operands, const Limits *limits)
-{
-	List *tests = NIL;
-
-	foreach_ptr(Operand, operand, operands)
-	{
-		if (operand->tests_large || operand->tests_small)
-			tests = lappend(tests, is_extreme(operand, limits));
-	}
-	return sql_or(tests);
 }
 
 SqlExpr *
@@ -383,22 +379,54 @@ calculation_sql(const Calculation *calculation, bool in_numeric)
 						calculation->op[0] == '/' ? null_if_zero(right) : right);
 }
 
+static SqlExpr *
+guarded_bigint(const Calculation *calculation, const List *operands, const Limits *limits)
+{
+	SqlExpr *exact = calculation_sql(calculation, true);
+	SqlExpr *fits =
+		range_test(exact, "BETWEEN", sql_integer(PG_INT64_MIN), sql_integer(PG_INT64_MAX));
+	List *tests = NIL;
+
+	foreach_ptr(Operand, operand, operands)
+	{
+		if (operand->tests_large)
+			tests = lappend(tests, integer_test(operand, "BETWEEN", limits));
+	}
+	return sql_case(INT8OID,
+					list_make4(sql_and(tests), calculation_sql(calculation, false), fits,
+							   sql_cast(exact, INT8OID)),
+					NULL);
+}
+
 /*
- * A JSON path is the one built-in way to try a conversion, with the value written only
- * once.  NaN and the infinities come as strings.
+ * A JSON path is the one built-in way to try a conversion.  NaN and the infinities come
+ * as strings.
  */
 static SqlExpr *
-if_it_fits(SqlExpr *exact, Oid typid)
+double_if_it_fits(SqlExpr *exact)
 {
-	const char *path = typid == FLOAT8OID
-						   ? "$ ? (exists(@.double()) || @.type() == \"string\")"
-						   : "$ ? (@ >= -9223372036854775808 && @ <= 9223372036854775807)";
+	return sql_template(FLOAT8OID,
+						"/* in numeric; NULL if out of range */ "
+						"(jsonb_path_query_first(to_jsonb($1), $2) ->> 0)::float8",
+						exact,
+						sql_string("$ ? (exists(@.double()) || @.type() == \"string\")"));
+}
 
-	if (typid == NUMERICOID)
-		return exact;
-	return sql_cast(sql_template(TEXTOID, "jsonb_path_query_first(to_jsonb($1), $2) ->> 0",
-								 exact, sql_string(path)),
-					typid);
+/* The extreme rows are the ones named, so that those with a NULL take the quick way. */
+static SqlExpr *
+guarded_decimal(const Calculation *calculation, const List *operands, const Limits *limits)
+{
+	SqlExpr *exact = calculation_sql(calculation, true);
+	List *tests = NIL;
+
+	foreach_ptr(Operand, operand, operands)
+	{
+		if (operand->tests_large || operand->tests_small)
+			tests = lappend(tests, is_extreme(operand, limits));
+	}
+	return sql_if(sql_or(tests),
+				  calculation->typid == FLOAT8OID ? double_if_it_fits(exact) : exact,
+				  calculation_sql(calculation, false));
 }
 
 static bool
@@ -494,7 +522,11 @@ translate_arithmetic(const Term *call)
 
 	if (simple || !choose_tests(calculation, operands, &limits))
 		return simple;
-	return sql_if(extreme_test(operands, &limits),
-				  if_it_fits(calculation_sql(calculation, true), calculation->typid),
-				  plain);
+
+	SqlExpr *guarded = calculation->typid == INT8OID
+						   ? guarded_bigint(calculation, operands, &limits)
+						   : guarded_decimal(calculation, operands, &limits);
+
+	guarded->is_tall = true;
+	return guarded;
 }

@@ -15,6 +15,7 @@
 
 #define LINE_WIDTH 78
 #define MAX_INDENT 40
+#define CASE_INDENT 11 /* past "SELECT CASE" */
 
 /*
  * An unused WITH keeps the planner from merging a subquery, and so from
@@ -60,6 +61,8 @@ print_definition(Printer *printer, const SqlExpr *expr)
 
 	foreach_ptr(SqlPart, part, expr->parts)
 	{
+		if (expr->is_tall && part->arg && foreach_current_index(part) > 0)
+			appendStringInfo(printer->out, "\n%*s", printer->indent + CASE_INDENT, "");
 		appendStringInfoString(printer->out, part->text);
 		if (part->arg)
 			print_expr(printer, part->arg, part->at_least);
