@@ -48,3 +48,18 @@ SELECT prepare.sql('"odd ""name"', $json$[
     {"type": "ColumnCopier", "params": {"inputColumn": "x\\y", "outputColumn": "q\"\n; --"}}]$json$) AS query \gset
 SET standard_conforming_strings = off;
 SELECT to_json(q) FROM (:query) AS q;
+
+-- Deep in a chain, cheap formulas share a SELECT; one with a regex is still written once.
+CREATE FUNCTION pg_temp.chain(template text) RETURNS text LANGUAGE sql
+RETURN (SELECT prepare.sql('t', jsonb_agg(prepare.formula('c' || i, format(template, coalesce('c' || nullif(i - 1, 0), 'id')))->0))
+        FROM generate_series(1, 60) i);
+SELECT pg_temp.chain('%s + 2') AS query \gset
+SELECT regexp_count(:'query', 'FROM') AS selects, bool_and((c9, c10, c31, c60) = (id + 18, id + 20, id + 62, id + 120)) AS is_right
+FROM (:query) AS result;
+SELECT regexp_count(pg_temp.chain('replace(%s, /a/, "b")'), 'prepare.evaluate') AS calls;
+
+-- An operand that only the planner knows to be constant overflows to NULL too.
+CREATE TEMP VIEW huge AS SELECT id, 1e200::float8 AS x, id::float8 AS y, 4e18::bigint AS big FROM t WHERE id = 2;
+SELECT prepare.sql('huge', prepare.formula('f', 'x * x * y') || prepare.formula('g', 'x * y')
+                           || prepare.formula('h', 'big * big * id') || prepare.formula('i', 'big * id')) AS query \gset
+SELECT f, g, h, i FROM (:query) AS result;

@@ -99,6 +99,12 @@ has_work_limit(const Term *term)
 			strchr(term->function->params, 'v'));
 }
 
+static bool
+is_costly(const Term *term)
+{
+	return has_work_limit(term) || term->kinds & (KIND_ARRAY | KIND_OBJECT | KIND_ELEMENT);
+}
+
 static SqlExpr *
 evaluator_call(Pipeline *pipeline, const Term *term)
 {
@@ -130,8 +136,11 @@ term_value(Pipeline *pipeline, Term *term)
 		return term->source;
 
 	SqlExpr *builtin = translate_as(term, type_of_kinds(term->kinds));
+	SqlExpr *value = builtin ? builtin : evaluator_call(pipeline, term);
 
-	return builtin ? builtin : evaluator_call(pipeline, term);
+	if (value->sharing == SQL_INLINE)
+		value->is_cheap = !contains(term, is_costly);
+	return value;
 }
 
 /*

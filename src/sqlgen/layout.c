@@ -9,6 +9,14 @@
 
 #include "sqlgen/layout.h"
 
+/*
+ * The planner copies each subquery with all that is below it, so its time and memory
+ * grow with the cube of the depth.  From this depth on, a cheap value is computed again
+ * by its readers, where that repeats no more than so many values.
+ */
+#define DEEP_SELECT 8
+#define MAX_REPEATS 8
+
 static ValueUse *
 find_use(const Layout *layout, const SqlExpr *expr)
 {
@@ -169,7 +177,35 @@ first_reader(const Layout *layout, const SqlExpr *expr, int base)
 
 	if (use == NULL)
 		return first_computer(layout, expr, base);
-	return Max(base, use->home + (expr->sharing != SQL_INPUT));
+	return Max(base, use->home + (expr->sharing != SQL_INPUT && !use->may_repeat));
+}
+
+/* The values that a SELECT computes to write this one out; too many if one is costly. */
+static int
+count_repeats(const Layout *layout, const SqlExpr *expr, int select)
+{
+	bool is_value = expr->sharing != SQL_INLINE && !is_trivial(expr);
+	int repeats = is_value ? 1 : 0;
+
+	check_stack_depth();
+	if (is_value && (expr->sharing != SQL_SHARED || !expr->is_cheap))
+		return MAX_REPEATS;
+
+	foreach_ptr(SqlPart, part, expr->parts)
+	{
+		ValueUse *use = part->arg ? layout_named(layout, part->arg) : NULL;
+
+		if (part->arg && (use == NULL || use->home == select))
+			repeats = Min(repeats + count_repeats(layout, part->arg, select), MAX_REPEATS);
+	}
+	return repeats;
+}
+
+static bool
+may_repeat(const Layout *layout, const ValueUse *use)
+{
+	return use->home >= DEEP_SELECT && use->expr->is_cheap && use->uses > 1 &&
+		   (int64) use->uses * count_repeats(layout, use->expr, use->home) <= MAX_REPEATS;
 }
 
 static void mark_read(const Layout *layout, const SqlExpr *expr, int select);
@@ -220,6 +256,7 @@ layout_level(Layout *layout, const SqlLevel *level, const List *values)
 	foreach_ptr(ValueUse, use, values)
 	{
 		use->home = first_computer(layout, use->expr, base);
+		use->may_repeat = may_repeat(layout, use);
 		if (use->expr->sharing != SQL_INPUT)
 			select_at(layout, use->home);
 	}

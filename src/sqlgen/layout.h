@@ -22,6 +22,7 @@ typedef struct ValueUse
 	int last_level; /* the highest level that reads it */
 	bool is_required;
 	bool is_named;	 /* gets a select-list entry of its own */
+	bool may_repeat; /* the SELECT that computes it may write it out again */
 	int home;		 /* the SELECT that computes it, or reads it from FROM */
 	int last_select; /* the last SELECT that reads it */
 	const char *alias;
