@@ -26,7 +26,7 @@ chown "$server_user" "$scratch"
 
 # A bare environment keeps a virtual environment or pyenv from changing PL/Python.
 as_server() {
-	env -i -C "$scratch" PATH="$server_path" HOME="$scratch" LC_ALL=C.UTF-8 \
+	env -i -C "$scratch" "${server_variables[@]}" HOME="$scratch" LC_ALL=C.UTF-8 \
 		"${become_server[@]}" "$@" </dev/null
 }
 
@@ -69,10 +69,12 @@ use_server() {
 	PG_CONFIG=$(command -v "$1")
 	export PG_CONFIG
 	bin=$("$PG_CONFIG" --bindir)
+	server_variables=("PATH=$bin:/usr/bin:/bin")
 
 	# conda's servers cannot be relocated, but those of tools/conda-postgres are private.
 	if [ -f "$bin/../requested" ]; then
 		root=
+		server_variables+=("PROJ_DATA=$bin/../share/proj")
 		exec 9<"$bin/../requested"
 		flock 9
 	else
@@ -80,7 +82,6 @@ use_server() {
 	fi
 
 	server_bin=$root$bin
-	server_path=$bin:/usr/bin:/bin
 	PATH=$bin:$PATH build_extension "build/$(tr / - <<<"${bin#/}")" "$root"
 	PATH=$server_bin:$PATH
 }
