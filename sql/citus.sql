@@ -38,6 +38,8 @@ INSERT INTO scripts (name, script) VALUES
 SELECT count(*) FROM scripts, prepare.create_recipe(name, 'sales', script);
 SELECT count(*) FROM scripts, prepare.create_recipe('local_' || name, 'local_sales', script);
 
+-- On a single node, EXPLAIN cannot follow local execution in one transaction.
+SET citus.enable_local_execution = off;
 CREATE FUNCTION plan_of(query text, OUT plan jsonb) LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE 'EXPLAIN (FORMAT JSON, COSTS OFF) ' || query INTO plan;
@@ -84,6 +86,8 @@ SELECT * FROM build_method('outputs');
 SELECT * FROM build_method('words');
 SELECT * FROM build_method('counter');
 
+RESET citus.enable_local_execution;
+
 -- edits and new libraries reach the workers, and old functions leave them
 CREATE VIEW functions AS
 SELECT DISTINCT result FROM run_command_on_all_nodes(
@@ -115,6 +119,13 @@ SET ROLE regress_citus_author;
 SELECT count(*) FROM prepare.create_recipe('authored', 'sales', prepare.python('cell', 'def process(row): return row["name"].upper()', 'loud'));
 SELECT max(loud) FROM authored;
 RESET ROLE;
+
+-- another role's recipe is read as that role, and reaches the shards through the coordinator
+CREATE TABLE built (LIKE authored);
+SELECT create_distributed_table('built', 'id');
+SELECT rows FROM prepare.build('authored', 'built', 'append');
+SELECT rows FROM prepare.build('authored', 'built', 'replace');
+SELECT count(*), max(loud) FROM built;
 
 -- without a permanent recipe, Python runs on the coordinator
 SELECT reason, hint FROM prepare.preview('sales', prepare.python('cell', 'def process(row): return row["name"].upper()', 'loud'), max_rows => 1000);

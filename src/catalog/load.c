@@ -176,9 +176,23 @@ bulk_from_spool(const Target *target, Tuplestorestate *spool, TupleDesc columns,
 	return progress.rows;
 }
 
+/* Citus plans an INSERT's query by itself, and does not see the spool. */
 static uint64
-insert_from_spool(const char *insert, Tuplestorestate *spool, TupleDesc columns,
-				  const Progress *reading)
+insert_through_table(const char *insert)
+{
+	write_rows("CREATE TEMP TABLE prepare_spool AS TABLE " SPOOL_NAME, 0, NULL, NULL,
+			   InvalidSnapshot);
+
+	uint64 written = write_rows(psprintf("%s TABLE pg_temp.prepare_spool", insert), 0, NULL,
+								NULL, InvalidSnapshot);
+
+	command_run("DROP TABLE pg_temp.prepare_spool");
+	return written;
+}
+
+static uint64
+insert_from_spool(const Target *target, const List *shape, Tuplestorestate *spool,
+				  TupleDesc columns, const Progress *reading)
 {
 	EphemeralNamedRelationData rows = {
 		.md = {.name = SPOOL_NAME, .tupdesc = columns, .enrtuples = reading->rows},
@@ -187,8 +201,11 @@ insert_from_spool(const char *insert, Tuplestorestate *spool, TupleDesc columns,
 	Oid types[] = {TEXTOID, INT8OID, TIMESTAMPTZOID};
 	Datum values[] = {CStringGetTextDatum(reading->target), Int64GetDatum(reading->rows),
 					  TimestampTzGetDatum(reading->last_notice)};
+	char *insert = insert_into(target, shape);
 
 	SPI_register_relation(&rows);
+	if (citus_manages(target->relid))
+		return insert_through_table(insert);
 	return write_rows(psprintf("%s SELECT * FROM " SPOOL_NAME
 							   " WHERE prepare.count_written($1, $2, $3)",
 							   insert),
@@ -211,9 +228,8 @@ load_through_spool(const Target *target, const BuildQuery *query, bool in_bulk,
 
 	begin_write(target);
 
-	uint64 written =
-		in_bulk ? bulk_from_spool(target, spool, columns, progress)
-				: insert_from_spool(insert_into(target, shape), spool, columns, progress);
+	uint64 written = in_bulk ? bulk_from_spool(target, spool, columns, progress)
+							 : insert_from_spool(target, shape, spool, columns, progress);
 
 	end_write();
 	tuplestore_end(spool);
