@@ -47,6 +47,9 @@ start_shop() {
 check_shop_reads() {
 	check_sql "$1: scripts, owners, grants and rows are the same" "$shop_contents" \
 		'TABLE shop.contents'
+	check_sql "$1: reference tables keep their rows" '1|1|1|2' "SELECT
+		(SELECT count(*) FROM prepare.currency_rates), (SELECT count(*) FROM prepare.holidays),
+		(SELECT count(*) FROM prepare.ip_locations), (SELECT count(*) FROM prepare.meanings)"
 	check_sql "$1: a reader runs Python that imports a library" '1|ZM' \
 		'SET ROLE reader; SELECT id, initials FROM shop.labelled WHERE id = 1'
 }

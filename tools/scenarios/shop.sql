@@ -20,6 +20,9 @@ def initials(name):
 $py$);
 INSERT INTO prepare.meanings (id, kind, value, label)
 VALUES ('region', 'VALUES_MAPPING', 'FR', 'Europe'), ('region', 'VALUES_MAPPING', 'US', 'America');
+INSERT INTO prepare.currency_rates VALUES ('USD', '2024-01-01', 1.1);
+INSERT INTO prepare.holidays (calendar, day, name) VALUES ('FR', '2024-07-05', 'Test day');
+INSERT INTO prepare.ip_locations (first_ip, last_ip, country_code) VALUES ('192.0.2.0', '192.0.2.255', 'FR');
 
 SELECT prepare.create_recipe('labelled', 'sales',
     prepare.formula('total', 'qty * price')
