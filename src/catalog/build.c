@@ -75,6 +75,22 @@ rows_depend_on_reader(const List *inputs)
 	return found;
 }
 
+/* Whoever owns a relation can have code run by those who read it. */
+static bool
+may_read_as_owner(Oid recipe, const CompileRequest *request)
+{
+	List *named = list_make1_oid(recipe);
+
+	foreach_ptr(Dataset, dataset, request->datasets)
+		named = lappend_oid(named, dataset->relation);
+	foreach_oid(input, relations_behind(named))
+	{
+		if (!has_privs_of_role(relation_owner(input), relation_owner(recipe)))
+			return false;
+	}
+	return !rows_depend_on_reader(relations_behind(list_make1_oid(recipe)));
+}
+
 /*
  * A view follows the renaming of a column, and its script does not.  And only the
  * owner may decide that new source columns are to be seen.
@@ -206,11 +222,13 @@ prepare_build(PG_FUNCTION_ARGS)
 
 	if (caller_owns(recipe))
 		update_earlier_recipes(recipe);
-	if (caller_owns(recipe) ||
-		!rows_depend_on_reader(relations_behind(list_make1_oid(recipe))))
+
+	Definition *definition = definition_load(recipe, NoLock, false);
+
+	if (caller_owns(recipe) || may_read_as_owner(recipe, &definition->request))
 	{
 		reader = relation_owner(recipe);
-		compiled = compile_again(recipe, definition_load(recipe, NoLock, false));
+		compiled = compile_again(recipe, definition);
 	}
 
 	Datum result = build(fcinfo, target, compiled, recipe, reader, started);

@@ -8,6 +8,7 @@
 #include "catalog/namespace.h"
 #include "catalog/pg_class.h"
 #include "nodes/makefuncs.h"
+#include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/varlena.h"
@@ -24,7 +25,7 @@ name_view(CompileRequest *request, RangeVar *name)
 	Oid existing;
 
 	/* As with CREATE VIEW, a view over a temporary table is temporary. */
-	if (OidIsValid(request->source) &&
+	if (get_rel_relkind(request->source) != '\0' &&
 		get_rel_persistence(request->source) == RELPERSISTENCE_TEMP)
 		name->relpersistence = RELPERSISTENCE_TEMP;
 
@@ -56,6 +57,7 @@ prepare_create_recipe(PG_FUNCTION_ARGS)
 								: 0));
 		recipe_open_for_edit(existing);
 		request.existing_view = existing;
+		request.editor = GetUserId();
 	}
 	return return_report(fcinfo, recipe_save(&request)->reports);
 }

@@ -12,6 +12,7 @@
 #include "access/relation.h"
 #include "common/hashfn.h"
 #include "funcapi.h"
+#include "miscadmin.h"
 #include "rewrite/rewriteSupport.h"
 #include "utils/builtins.h"
 #include "utils/json.h"
@@ -283,6 +284,7 @@ definition_load(Oid view, LOCKMODE lock, bool missing_ok)
 		.view_schema = get_rel_namespace(view),
 		.view_name = get_rel_name(view),
 		.existing_view = view,
+		.editor = GetUserId(),
 		.is_stored = true,
 	};
 	definition->reports = stored_reports(compiled);

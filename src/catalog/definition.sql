@@ -18,7 +18,8 @@ FROM pg_rewrite AS rule,
      LATERAL (SELECT ARRAY(
          SELECT step::int
          FROM jsonb_path_query(stored.compiled,
-             '$.report[*] ? (@.engine == "python").step ? (@ >= 0 && @ < 1e6)') AS step)
+             '$.report[*] ? (@.engine == "python").step ? (@ >= 0 && @ < 1e6)') AS step
+         WHERE jsonb_typeof(step) = 'number')
      ) AS blockers(steps)
 WHERE rule.rulename = 'prepare_recipe' AND stored.script IS NOT NULL
   AND NOT pg_is_other_temp_schema((SELECT relnamespace FROM pg_class WHERE oid = rule.ev_class));

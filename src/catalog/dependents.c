@@ -9,6 +9,7 @@
 #include "catalog/objectaddress.h"
 #include "catalog/pg_class.h"
 #include "rewrite/rewriteSupport.h"
+#include "utils/acl.h"
 #include "utils/lsyscache.h"
 
 #include "catalog/definition.h"
@@ -19,10 +20,11 @@
 
 /* Another session's temporary recipe is out of reach, and counts as a plain view. */
 static bool
-is_recipe(Oid view)
+follows_edits(Oid view, Oid editor)
 {
 	return OidIsValid(get_rewrite_oid(view, DEFINITION_RULE, true)) &&
-		   !isOtherTempNamespace(get_rel_namespace(view));
+		   !isOtherTempNamespace(get_rel_namespace(view)) &&
+		   relation_ownercheck(view, editor);
 }
 
 static bool
@@ -34,7 +36,7 @@ is_preview(Oid view)
 }
 
 Dependents
-dependents_of(Oid view)
+dependents_of(Oid view, Oid editor)
 {
 	Oid row_type = get_rel_type_id(view);
 	Dependents dependents = {0};
@@ -60,7 +62,7 @@ dependents_of(Oid view)
 		if (is_query)
 			ObjectAddressSet(object, RelationRelationId, reader);
 
-		if (is_query && is_recipe(reader))
+		if (is_query && follows_edits(reader, editor))
 			dependents.recipes = lappend_oid(dependents.recipes, reader);
 		else if (is_query && is_preview(reader))
 			dependents.preview = reader;
@@ -100,13 +102,13 @@ dependents_check_shape(const Dependents *dependents, Oid view, const List *shape
 }
 
 List *
-recipes_ahead(Oid view)
+recipes_ahead(Oid view, Oid editor)
 {
 	List *recipes = NIL;
 
 	foreach_oid(reader, views_ahead(view))
 	{
-		if (is_recipe(reader))
+		if (follows_edits(reader, editor))
 			recipes = lappend_oid(recipes, reader);
 	}
 	return recipes;

@@ -39,13 +39,22 @@ change_libraries(const char *statement)
 static List *
 recipes_using(const char *library, bool whole_package)
 {
-	return query_rows(psprintf(
+	List *users = NIL;
+	List *claimants = query_rows(psprintf(
 		"SELECT recipe::oid, recipe FROM prepare.recipes WHERE EXISTS (SELECT FROM "
 		"jsonb_path_query((prepare.stored_definition(recipe)).compiled, '$.libraries[*]') AS used "
 		"WHERE %s = %s) ORDER BY 1",
 		whole_package ? "split_part(used #>> '{}', '.', 1)" : "used #>> '{}'",
 		quote_literal_cstr(whole_package ? pnstrdup(library, strcspn(library, "."))
 										 : library)));
+
+	/* Anyone can write a rule that lists a library. */
+	foreach_ptr(CellText, recipe, claimants)
+	{
+		if (view_step_functions(atooid(recipe[0])) != NIL)
+			users = lappend(users, recipe);
+	}
+	return users;
 }
 
 static char *

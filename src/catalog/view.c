@@ -8,6 +8,7 @@
 #include "access/relation.h"
 #include "catalog/dependency.h"
 #include "catalog/namespace.h"
+#include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
@@ -109,7 +110,7 @@ drop_preview(Oid preview)
  * columns that were taken off for it.
  */
 static List *
-fit_columns(Oid view, Compiled *compiled)
+fit_columns(Oid view, Oid editor, Compiled *compiled)
 {
 	List *old = shape_of_relation(view);
 	List *new = shape_of_query(compiled->sql);
@@ -118,7 +119,7 @@ fit_columns(Oid view, Compiled *compiled)
 	if (kept == list_length(old))
 		return NIL;
 
-	Dependents dependents = dependents_of(view);
+	Dependents dependents = dependents_of(view, editor);
 
 	if (dependents.others)
 	{
@@ -147,7 +148,7 @@ store_one(const CompileRequest *request, Compiled *compiled)
 		refuse_temporary_inputs(view, named_inputs(compiled));
 		old_functions = view_step_functions(view);
 
-		List *belongings = fit_columns(view, compiled);
+		List *belongings = fit_columns(view, request->editor, compiled);
 
 		view_replace_query(view, read_only_query(compiled->sql));
 		view_restore_columns(view, belongings);
@@ -176,13 +177,14 @@ dependent_error_context(void *name)
 }
 
 static void
-recompile_dependent(Oid view)
+recompile_dependent(Oid view, Oid editor)
 {
 	CompileRequest *request = &definition_load(view, AccessExclusiveLock, false)->request;
 	ErrorContextCallback callback = {error_context_stack, dependent_error_context,
 									 (void *) request->view_name};
 	OwnerScope scope = become_owner(view);
 
+	request->editor = editor;
 	error_context_stack = &callback;
 	store_one(request, recipe_compile(request));
 	error_context_stack = callback.previous;
@@ -191,12 +193,12 @@ recompile_dependent(Oid view)
 
 /* In the order that readers lock them, as any other could deadlock with one. */
 static List *
-lock_recipes_ahead(Oid view)
+lock_recipes_ahead(Oid view, Oid editor)
 {
 	List *locked = NIL;
 	List *recipes;
 
-	while (list_difference_oid(recipes = recipes_ahead(view), locked) != NIL)
+	while (list_difference_oid(recipes = recipes_ahead(view, editor), locked) != NIL)
 	{
 		for (int i = list_length(recipes) - 1; i >= 0; i--)
 			LockRelationOid(list_nth_oid(recipes, i), AccessExclusiveLock);
@@ -224,12 +226,12 @@ void
 recipe_store(const CompileRequest *request, Compiled *compiled)
 {
 	List *dependents = OidIsValid(request->existing_view)
-						   ? lock_recipes_ahead(request->existing_view)
+						   ? lock_recipes_ahead(request->existing_view, request->editor)
 						   : NIL;
 
 	store_one(request, compiled);
 	foreach_oid(dependent, dependents)
-		recompile_dependent(dependent);
+		recompile_dependent(dependent, request->editor);
 }
 
 Compiled *
@@ -257,7 +259,7 @@ Definition *
 recipe_open_for_edit(Oid view)
 {
 	require_owner(view);
-	lock_recipes_ahead(view);
+	lock_recipes_ahead(view, GetUserId());
 
 	Definition *definition = definition_load(view, AccessExclusiveLock, false);
 

@@ -43,6 +43,7 @@ typedef struct CompileRequest
 	Oid view_schema;
 	const char *view_name;
 	Oid existing_view; /* the recipe that is being compiled again, if any */
+	Oid editor;		   /* who asked for that, which need not be the role that compiles */
 	bool is_stored;	   /* others may get to read the script */
 } CompileRequest;
 
@@ -177,6 +178,11 @@ extern void pipeline_open_source(Pipeline *pipeline);
 
 /* If so, filters should avoid IS TRUE and COALESCE, which postgres_fdw does not send. */
 extern bool pipeline_source_is_foreign(const Pipeline *pipeline);
+
+/* The type that a script names: a built-in one, one on the path, or one beside the source.
+ */
+extern void pipeline_type(const Pipeline *pipeline, const char *name, Oid *typid,
+						  int32 *typmod);
 
 /* The relation that a script's dataset name stands for.  The caller may read it. */
 extern Oid pipeline_dataset(Pipeline *pipeline, const char *name);
