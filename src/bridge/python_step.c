@@ -7,7 +7,6 @@
 
 #include "catalog/namespace.h"
 #include "catalog/pg_type.h"
-#include "parser/parse_type.h"
 #include "utils/json.h"
 #include "utils/lsyscache.h"
 #include "utils/regproc.h"
@@ -165,7 +164,7 @@ python_declare_output(Pipeline *pipeline, PythonStep *python, const char *name,
 {
 	PythonOutput *output = python_add_output(pipeline, python, name);
 
-	parse_type_name(type, &output->typid, &output->typmod);
+	pipeline_type(pipeline, type, &output->typid, &output->typmod);
 	output->typid = getBaseTypeAndTypmod(output->typid, &output->typmod);
 	if (get_typtype(output->typid) == TYPTYPE_PSEUDO)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),

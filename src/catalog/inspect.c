@@ -6,6 +6,7 @@
 #include "postgres.h"
 
 #include "utils/builtins.h"
+#include "utils/guc.h"
 
 #include "catalog/call.h"
 #include "catalog/definition.h"
@@ -84,8 +85,11 @@ prepare_sql_recipe(PG_FUNCTION_ARGS)
 		PG_RETURN_TEXT_P(cstring_to_text(definition->sql));
 
 	/* After a rename only the server's own copy of the query is right. */
+	int level = restrict_search_path();
 	char *query =
 		query_value(psprintf("SELECT rtrim(pg_get_viewdef(%u::oid, true), ';')", recipe));
+
+	AtEOXact_GUC(true, level);
 
 	PG_RETURN_TEXT_P(cstring_to_text(psprintf(
 		"-- Names have changed; prepare.refresh() brings back the step comments.\n%s\n",

@@ -12,6 +12,8 @@
 #include "miscadmin.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
+#include "parser/parse_type.h"
+#include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/regproc.h"
 #include "utils/rel.h"
@@ -182,6 +184,26 @@ pipeline_open_source(Pipeline *pipeline)
 		column->value->level = 0;
 	choose_row_order(pipeline, source);
 	report_foreign_rows(pipeline, source);
+}
+
+void
+pipeline_type(const Pipeline *pipeline, const char *name, Oid *typid, int32 *typmod)
+{
+	List *schemas = fetch_search_path(false);
+	StringInfo path = makeStringInfo();
+
+	if (OidIsValid(pipeline->request->source))
+		schemas = lappend_oid(schemas, get_rel_namespace(pipeline->request->source));
+
+	appendStringInfoString(path, "pg_catalog, ");
+	foreach_oid(schema, schemas)
+		appendStringInfo(path, "%s, ", quote_identifier(get_namespace_name(schema)));
+	appendStringInfoString(path, "pg_temp");
+
+	int level = set_search_path(path->data);
+
+	parse_type_name(name, typid, typmod);
+	AtEOXact_GUC(true, level);
 }
 
 static Oid

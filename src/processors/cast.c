@@ -8,7 +8,6 @@
  */
 #include "postgres.h"
 
-#include "parser/parse_type.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
@@ -195,11 +194,11 @@ cast_to_narrowest(Pipeline *pipeline, const List *columns, bool fails)
 }
 
 static Target
-target_type(const char *name, bool fails)
+target_type(const Pipeline *pipeline, const char *name, bool fails)
 {
 	Target target;
 
-	parse_type_name(name, &target.typid, &target.typmod);
+	pipeline_type(pipeline, name, &target.typid, &target.typmod);
 	if (!type_is_convertible(target.typid))
 		ereport(
 			ERROR,
@@ -231,7 +230,7 @@ compile_cast(Pipeline *pipeline, const Step *step)
 		return;
 	}
 
-	Target target = target_type(step_string(step, "to"), fails);
+	Target target = target_type(pipeline, step_string(step, "to"), fails);
 
 	foreach_ptr(Column, column, columns)
 		column_update(pipeline, column, cast_column(step, column, target, fails));

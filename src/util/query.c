@@ -27,13 +27,19 @@ typedef struct CallbackReceiver
 } CallbackReceiver;
 
 int
-restrict_search_path(void)
+set_search_path(const char *path)
 {
 	int level = NewGUCNestLevel();
 
-	set_config_option("search_path", "pg_catalog, pg_temp", PGC_USERSET, PGC_S_SESSION,
-					  GUC_ACTION_SAVE, true, 0, false);
+	set_config_option("search_path", path, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE,
+					  true, 0, false);
 	return level;
+}
+
+int
+restrict_search_path(void)
+{
+	return set_search_path("pg_catalog, pg_temp");
 }
 
 /* A position in our SQL would otherwise be shown as one in the user's statement. */

@@ -16,7 +16,10 @@
 
 #include "compat.h"
 
-/* Leaves only pg_catalog on the path.  Returns the level to hand to AtEOXact_GUC(). */
+/* Returns the level to hand to AtEOXact_GUC(). */
+extern int set_search_path(const char *path);
+
+/* The same, leaving only pg_catalog on the path. */
 extern int restrict_search_path(void);
 
 /* Parses and analyzes one SELECT. */
