@@ -129,3 +129,9 @@ SELECT sum(x) FROM result;
 SELECT prepare.sql('one', prepare.python('cell', 'def process(row) -> str: return "\ud800"', 'x') || prepare.python('cell', 'def process(row): return row["x"]', 'y'));
 SELECT try('one', prepare.python('cell', 'def process(row) -> str: return "a\0b"', 'x'));
 TABLE result;
+
+-- Times past the ends of pandas and of NumPy, in a column without NULLs
+CREATE TEMP TABLE far (id int PRIMARY KEY, moment timestamp);
+INSERT INTO far VALUES (1, '1500-01-01'), (2, '294276-12-31 23:59:59'), (3, 'infinity');
+SELECT try_step('far', 'PythonScript', '{"code": "df = df.assign(moment=[f\"<{m}>\" for m in df.moment])"}');
+SELECT * FROM result ORDER BY id;

@@ -38,6 +38,10 @@ def _far_moment(count: int, unit: str, kind: str) -> Any:
     """A datetime if Python has one for it, else its text."""
     if abs(count) >= _INFINITY[unit]:
         return "infinity" if count > 0 else "-infinity"
+    if count + _EPOCH[unit] > _INFINITY["us"]:
+        # NumPy's years end before the server's, but the calendar repeats every 400.
+        year, rest = _far_moment(count - 146097 * 86400 * 10**6, unit, kind).split("-", 1)
+        return f"{int(year) + 400}-{rest}"
     moment = np.datetime64(count + _EPOCH[unit], unit)
     if isinstance(moment.item(), int):
         return str(moment) + "Z" * (kind == "instant")
@@ -53,7 +57,7 @@ def _moments(counts: Any, nulls: Any, kind: str) -> Any:
     )
     if len(counts) and (counts.min() < low or counts.max() >= high):
         cells = [_far_moment(count, unit, kind) for count in counts.tolist()]
-        return _objects(cells).mask(False if nulls is None else nulls, None)
+        return _objects(cells) if nulls is None else _objects(cells).mask(nulls, None)
 
     moments = (counts + _EPOCH[unit]).view(f"M8[{unit}]").astype(f"M8[{_RESOLUTION}]")
     if nulls is not None:

@@ -28,6 +28,8 @@ UNCHANGED = b"="
 IS_NULL = 1
 IS_UNCHANGED = 2
 
+_MAX_BATCH_ROWS = 10_000_000
+
 _HEADER = struct.Struct("=cQII")
 _COLUMN = struct.Struct("=c?I")
 
@@ -70,10 +72,14 @@ def unpack(buffer: bytes) -> Message:
         encoding, has_mask, size = _COLUMN.unpack_from(buffer, position)
         start = position + _COLUMN.size + rows * has_mask
         position = start + size
-        if position > len(buffer) or (encoding != TEXT and size != 8 * rows):
+        if position > len(buffer) or (
+            size + 1 < rows if encoding == TEXT else size != 8 * rows
+        ):
             raise ValueError("malformed batch")
         mask = view[start - rows : start] if has_mask else None
         columns.append(Column(encoding, view[start:position], mask))
+    if rows > _MAX_BATCH_ROWS and not columns:
+        raise ValueError("malformed batch")
     return Message(kind, execution, rows, meta, columns)
 
 

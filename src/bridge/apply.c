@@ -53,9 +53,7 @@ checked_signature(FunctionCallInfo fcinfo)
 				 errmsg("step %d cannot run one row at a time", signature->step),
 				 errhint("Make it the only set-returning call in its select list.")));
 	if (PG_NARGS() != APPLY_CELLS + signature_cells(signature))
-		ereport(ERROR,
-				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				 errmsg("the arguments of a Python step do not match its signature")));
+		wrong_arguments();
 	return signature;
 }
 

@@ -22,7 +22,7 @@
 /* Vectorized code can tell where a batch ends, so its batches never vary. */
 #define VECTORIZED_ROWS 65536
 
-static void
+void
 wrong_arguments(void)
 {
 	ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),

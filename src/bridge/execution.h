@@ -76,6 +76,9 @@ typedef struct Execution
 	instr_time python_time;
 } Execution;
 
+/* Raises: a call of apply() does not have the arguments that its signature lists. */
+extern void wrong_arguments(void);
+
 extern Execution *execution_create(const ExecutionSetup *setup);
 
 /* The next result, valid until the next call, as are rows->values and rows->nulls. */

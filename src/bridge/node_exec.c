@@ -74,7 +74,7 @@ evaluate_arguments(PythonScanState *state, ExecutionSetup *setup)
 		if (position == 0)
 			setup_result(setup, (Node *) argument->expr, value, is_null);
 		else if (is_null)
-			elog(ERROR, "a script's other input is null");
+			wrong_arguments();
 		else
 			others[position - 1] = value;
 	}

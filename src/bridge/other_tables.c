@@ -57,7 +57,7 @@ send_table(Execution *execution, const List *names, Datum table, Size bytes)
 			Oid typid = TupleDescAttr(row->er_tupdesc, i)->atttypid;
 
 			if (batch && types[i] != typid)
-				elog(ERROR, "rows of a script's other input differ in type");
+				wrong_arguments();
 			types[i] = typid;
 		}
 
@@ -71,7 +71,7 @@ send_table(Execution *execution, const List *names, Datum table, Size bytes)
 		}
 	}
 	if (batch == NULL || rows + 1 != ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array)))
-		elog(ERROR, "a script's other input is not an array of rows");
+		wrong_arguments();
 
 	StringInfo request =
 		channel_request(execution->channel, MESSAGE_TABLE, rows, batch_describe(batch));

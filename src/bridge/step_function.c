@@ -200,7 +200,8 @@ prepare_drop_step_functions(PG_FUNCTION_ARGS)
 	List *functions = NIL;
 
 	if (!CALLED_AS_EVENT_TRIGGER(fcinfo))
-		elog(ERROR, "not called as an event trigger");
+		ereport(ERROR, (errcode(ERRCODE_E_R_I_E_EVENT_TRIGGER_PROTOCOL_VIOLATED),
+						errmsg("not called as an event trigger")));
 
 	/* A dump sets this.  It drops the functions itself, or needs them for the view. */
 	if (!check_function_bodies)

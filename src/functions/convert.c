@@ -469,10 +469,12 @@ prepare_cast_or_reject(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(3) || PG_ARGISNULL(4))
 		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 						errmsg("problem and remedy must not be null")));
-	if (OidIsValid(domain) && getBaseType(domain) != conversion->converter->typid)
-		ereport(ERROR, (errcode(ERRCODE_DATATYPE_MISMATCH),
-						errmsg("type %s is not a domain over the target type",
-							   format_type_be(domain))));
+	if (OidIsValid(domain) && (get_typtype(domain) != TYPTYPE_DOMAIN ||
+							   getBaseType(domain) != conversion->converter->typid))
+		ereport(ERROR,
+				(errcode(ERRCODE_DATATYPE_MISMATCH),
+				 errmsg("type %s is not a domain over the target type",
+						format_type_extended(domain, -1, FORMAT_TYPE_ALLOW_INVALID))));
 
 	if (OidIsValid(domain) || !conversion->converter->is_soft)
 		error_context_stack = &context;

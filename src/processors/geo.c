@@ -235,9 +235,16 @@ find_srid(const char *crs)
 static void
 check_definitions(const char *from, const char *to)
 {
-	query_value(psprintf("SELECT %s(%s('POINT EMPTY'), %s::text, %s::text)::text",
-						 postgis_name("st_transform"), postgis_name("st_geomfromtext"),
-						 quote_literal_cstr(from), quote_literal_cstr(to)));
+	if (query_value(psprintf(
+			"SELECT prepare.try_transform(%s('POINT EMPTY'), %s::text, %s::text)::text",
+			postgis_name("st_geomfromtext"), quote_literal_cstr(from),
+			quote_literal_cstr(to))) == NULL)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			 errmsg("PostGIS cannot transform from \"%s\" to \"%s\"", from, to),
+			 errhint(
+				 "Give each system as a code, such as EPSG:4326, or as a PROJ or WKT definition.")));
 }
 
 static void
