@@ -40,6 +40,23 @@ folded(const char *name)
 	return str_tolower(name, strlen(name), DEFAULT_COLLATION_OID);
 }
 
+static List *
+matches_ignoring_case(const List *columns, const char *name)
+{
+	char *wanted = folded(name);
+	List *matches = NIL;
+
+	foreach_ptr(Column, column, columns)
+	{
+		char *candidate = folded(column->name);
+
+		if (strcmp(candidate, wanted) == 0)
+			matches = lappend(matches, column);
+		pfree(candidate);
+	}
+	return matches;
+}
+
 static Column *
 match_name(const List *columns, const char *name)
 {
@@ -60,20 +77,9 @@ match_name(const List *columns, const char *name)
 			return match;
 	}
 
-	char *wanted = folded(name);
+	List *matches = matches_ignoring_case(columns, name);
 
-	foreach_ptr(Column, column, columns)
-	{
-		char *candidate = folded(column->name);
-		bool matches = strcmp(candidate, wanted) == 0;
-
-		pfree(candidate);
-		if (matches && match)
-			return NULL;
-		if (matches)
-			match = column;
-	}
-	return match;
+	return list_length(matches) == 1 ? linitial(matches) : NULL;
 }
 
 static List *
@@ -84,6 +90,18 @@ column_names(const List *columns)
 	foreach_ptr(Column, column, columns)
 		names = lappend(names, (void *) column->name);
 	return names;
+}
+
+static int
+errhint_instead(const List *columns, const char *name)
+{
+	List *matches = matches_ignoring_case(columns, name);
+
+	if (matches == NIL)
+		return errhint_nearest(name, column_names(columns));
+	errdetail("Several columns differ from it only in case: %s.",
+			  join_names(column_names(matches)));
+	return errhint("Spell the name exactly.");
 }
 
 Column *
@@ -111,7 +129,7 @@ errexplain_missing(const Pipeline *pipeline, const char *name)
 		errdetail("Step %d renamed it to \"%s\".", departure->step, departure->new_name);
 		return errhint("Use the new name, or move this step earlier.");
 	}
-	return errhint_nearest(name, column_names(pipeline->columns));
+	return errhint_instead(pipeline->columns, name);
 }
 
 Column *
@@ -153,7 +171,7 @@ relation_column(Oid relation, const List *columns, const char *name)
 		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_COLUMN),
 						errmsg("column \"%s\" of relation \"%s\" does not exist", name,
 							   get_rel_name(relation)),
-						errhint_nearest(name, column_names(columns))));
+						errhint_instead(columns, name)));
 	return column;
 }
 
