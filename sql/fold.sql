@@ -103,3 +103,13 @@ SELECT try_step('tags', 'SplitFold', '{"column": "t", "separator": "::"}');
 SET enable_seqscan = off;
 SET enable_bitmapscan = off;
 EXPLAIN (COSTS OFF) SELECT * FROM result WHERE id = 1;
+
+-- an empty cell stays empty where the word NULL in an array literal would be text
+SET array_nulls = off;
+CREATE TEMP TABLE blank AS SELECT NULL::text AS a, NULL::text AS b, '{}' AS c;
+SELECT try('blank', prepare.step('SplitFold', '{"column": "a", "separator": ","}')
+    || prepare.step('Tokenizer', '{"inCol": "b", "operation": "FOLD"}')
+    || prepare.step('ObjectFoldProcessor', '{"column": "c", "emitEmptyObject": true}')
+    || prepare.python('cell', 'def process(row): return [1, None]', 'd', params => '{"outputColumns": [{"name": "d", "type": "int[]"}]}'));
+SELECT to_json(result) FROM result;
+RESET array_nulls;

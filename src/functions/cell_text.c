@@ -8,6 +8,7 @@
 #include "catalog/pg_type_d.h"
 #include "common/shortest_dec.h"
 #include "miscadmin.h"
+#include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/bytea.h"
 #include "utils/date.h"
@@ -23,13 +24,13 @@ TextSettings
 fix_text_settings(void)
 {
 	static pg_tz *utc = NULL;
-	TextSettings saved = {DateStyle,		  DateOrder,	IntervalStyle,
-						  extra_float_digits, bytea_output, session_timezone};
+	TextSettings saved = {DateStyle,	DateOrder,		  IntervalStyle, extra_float_digits,
+						  bytea_output, session_timezone, Array_nulls};
 
 	if (utc == NULL)
 		utc = pg_tzset("GMT");
 	restore_text_settings(&(TextSettings){USE_ISO_DATES, DATEORDER_YMD, INTSTYLE_POSTGRES,
-										  1, BYTEA_OUTPUT_HEX, utc});
+										  1, BYTEA_OUTPUT_HEX, utc, true});
 	return saved;
 }
 
@@ -42,6 +43,7 @@ restore_text_settings(const TextSettings *settings)
 	extra_float_digits = settings->extra_float_digits;
 	bytea_output = settings->bytea_output;
 	session_timezone = settings->time_zone;
+	Array_nulls = settings->array_nulls;
 }
 
 static void

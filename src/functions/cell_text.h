@@ -38,6 +38,7 @@ typedef struct TextSettings
 	int extra_float_digits;
 	int bytea_output;
 	struct pg_tz *time_zone;
+	bool array_nulls;
 } TextSettings;
 
 /* Switches to ISO and UTC.  The caller must restore what it returns, on errors too. */

@@ -130,7 +130,8 @@ compile_split_fold(Pipeline *pipeline, const Step *step)
 							   trims, sql_boolean(step_boolean(step, "keepEmptyChunks")));
 
 	fold_in_place(pipeline, column,
-				  sql_call(TEXTARRAYOID, "coalesce", chunks, sql_string("{NULL}")));
+				  sql_call(TEXTARRAYOID, "coalesce", chunks,
+						   sql_array(TEXTOID, SQL_LIST(sql_null(TEXTOID)))));
 }
 
 static void
@@ -153,7 +154,7 @@ static void
 compile_object_fold(Pipeline *pipeline, const Step *step)
 {
 	Column *column = step_column(pipeline, "column");
-	SqlExpr *one_blank = sql_string("{NULL,NULL}");
+	SqlExpr *one_blank = sql_array(TEXTOID, SQL_LIST(sql_null(TEXTOID), sql_null(TEXTOID)));
 	SqlExpr *members =
 		sql_call(TEXTARRAYOID, "prepare.json_members", cell_json(column->value));
 

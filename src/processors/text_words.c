@@ -79,7 +79,7 @@ write_tokens(Pipeline *pipeline, Column *input, SqlExpr *tokens)
 	if (step_chose(step, "operation", "FOLD"))
 		result = linitial(parts_to_rows(
 			pipeline,
-			sql_template(TEXTARRAYOID, "coalesce(nullif($1, '{}'), '{NULL}')", tokens)));
+			sql_template(TEXTARRAYOID, "coalesce(nullif($1, '{}'), ARRAY[NULL])", tokens)));
 	else
 		result = sql_call(TEXTOID, "prepare.strings_to_json", tokens);
 	column_output(pipeline, input, step_string(step, "outCol"), result);
