@@ -241,6 +241,8 @@ add_call(Pipeline *pipeline, PythonStep *python)
 		results = lappend(results, sql_null(TEXTOID));
 	if (signature_has_ordinal(signature))
 		results = lappend(results, sql_null(INT8OID));
+	if (signature_has_ordinal(signature) && python->is_rowwise)
+		number_tied_rows(pipeline);
 
 	SqlExpr *call =
 		linitial(pipeline_expand(pipeline, list_make1(apply_call(python, results))));
@@ -275,9 +277,10 @@ add_call(Pipeline *pipeline, PythonStep *python)
 	{
 		pipeline->row_order = list_make1(ordinal);
 		pipeline->row_order_note = NULL;
+		pipeline->row_order_may_tie = false;
 	}
-	else if (pipeline->row_order && !signature->frames)
-		pipeline->row_order = lappend(pipeline->row_order, ordinal);
+	else if (!signature->frames)
+		extend_row_order(pipeline, list_make1(ordinal));
 	else
 		pipeline->row_order = NIL;
 }

@@ -74,8 +74,7 @@ tie_breakers(Pipeline *pipeline)
 {
 	List *keys = pipeline->row_order ? pipeline_row_order(pipeline) : NIL;
 
-	/* The columns that a user names need not tell all rows apart. */
-	if (keys != NIL && pipeline->options->order_by == NIL)
+	if (keys != NIL && !pipeline->row_order_may_tie)
 		return keys;
 	foreach_ptr(Column, column, pipeline->columns)
 	{
@@ -89,6 +88,27 @@ List *
 total_row_order(Pipeline *pipeline)
 {
 	return pipeline->row_order ? tie_breakers(pipeline) : pipeline_row_order(pipeline);
+}
+
+void
+number_tied_rows(Pipeline *pipeline)
+{
+	if (!pipeline->row_order_may_tie)
+		return;
+
+	SqlExpr *number = sql_over(sql_verbatim(INT8OID, "row_number()"),
+							   sql_window(NIL, tie_breakers(pipeline), NULL));
+
+	number->name = "row_number";
+	extend_row_order(pipeline, list_make1(pipeline_value(pipeline, number)));
+	pipeline->row_order_may_tie = false;
+}
+
+void
+extend_row_order(Pipeline *pipeline, const List *keys)
+{
+	if (pipeline->row_order != NIL)
+		pipeline->row_order = list_concat_copy(pipeline->row_order, keys);
 }
 
 SqlExpr *

@@ -35,6 +35,15 @@ extern List *tie_breakers(Pipeline *pipeline);
 /* The same, but with no row order it is an error. */
 extern List *total_row_order(Pipeline *pipeline);
 
+/*
+ * Makes the row order tell all rows apart.  A step that multiplies rows calls this first,
+ * or the offspring of tied rows would interleave, and extend_row_order() after.
+ */
+extern void number_tied_rows(Pipeline *pipeline);
+
+/* Adds keys that order the rows which came from one row, if rows have an order. */
+extern void extend_row_order(Pipeline *pipeline, const List *keys);
+
 /* What goes in OVER (...).  Any part may be absent. */
 extern SqlExpr *sql_window(const List *partition, const List *order, SqlExpr *frame);
 

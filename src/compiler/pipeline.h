@@ -59,6 +59,7 @@ typedef struct Pipeline
 
 	List *row_order; /* NIL when the rows have none */
 	const char *row_order_note;
+	bool row_order_may_tie; /* it is the user's columns, which need not tell rows apart */
 
 	List *departures;	/* columns that earlier steps renamed or removed */
 	bool is_incomplete; /* an unsupported step may have had outputs */
@@ -137,7 +138,7 @@ extern void pipeline_filter(Pipeline *pipeline, SqlExpr *condition);
 /*
  * Runs set-returning calls side by side, one row out per value.  Returns the
  * values.  The first call decides the rows; the others must give no more, and are
- * left out if nothing reads them.  Append an ordinal to row_order if there is one.
+ * left out if nothing reads them.  See number_tied_rows() for their order.
  */
 extern List *pipeline_expand(Pipeline *pipeline, const List *calls);
 

@@ -111,6 +111,7 @@ pipeline_group(Pipeline *pipeline, const List *keys, const List *aggregates)
 	pipeline->columns = NIL;
 	pipeline->row_order = list_copy(keys);
 	pipeline->row_order_note = NULL;
+	pipeline->row_order_may_tie = false;
 	return values;
 }
 

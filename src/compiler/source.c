@@ -115,9 +115,11 @@ choose_row_order(Pipeline *pipeline, Oid source)
 {
 	List *names = pipeline->options->order_by;
 	char kind = get_rel_relkind(source);
+	List *primary_key = relation_row_order(source, pipeline->columns);
 
-	pipeline->row_order = names ? named_values(source, pipeline->columns, names)
-								: relation_row_order(source, pipeline->columns);
+	pipeline->row_order =
+		list_concat_unique_ptr(named_values(source, pipeline->columns, names), primary_key);
+	pipeline->row_order_may_tie = names != NIL && primary_key == NIL;
 
 	if (pipeline->row_order == NIL &&
 		(kind == RELKIND_RELATION || kind == RELKIND_MATVIEW) &&

@@ -9,6 +9,7 @@
 
 #include "utils/lsyscache.h"
 
+#include "compiler/keys.h"
 #include "compiler/processor.h"
 #include "processors/operands.h"
 
@@ -72,13 +73,14 @@ compile_generate(Pipeline *pipeline, const Step *step)
 															  : NULL);
 	}
 
+	number_tied_rows(pipeline);
+
 	SqlExpr *copies =
 		sql_call(INT4OID, "generate_series", sql_integer(1), sql_integer(factor));
 	SqlExpr *copy = linitial(pipeline_expand(pipeline, list_make1(copies)));
 
 	copy->name = "copy";
-	if (pipeline->row_order)
-		pipeline->row_order = lappend(pipeline->row_order, copy);
+	extend_row_order(pipeline, list_make1(copy));
 
 	foreach_ptr(Column, column, pipeline->columns)
 	{

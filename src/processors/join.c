@@ -221,8 +221,8 @@ add_column(Pipeline *pipeline, const char *name, SqlExpr *value)
 
 /* The matches of one row come in the order of the right's primary key, or of their values.
  */
-static void
-extend_row_order(Pipeline *pipeline, List *primary_key, const List *pairs,
+static List *
+order_of_matches(Pipeline *pipeline, List *primary_key, const List *pairs,
 				 const List *added)
 {
 	List *keys = primary_key;
@@ -231,7 +231,7 @@ extend_row_order(Pipeline *pipeline, List *primary_key, const List *pairs,
 		keys = lappend(keys, pipeline_value(pipeline, group_key(pair->right->value)));
 	foreach_ptr(Column, column, primary_key ? NIL : added)
 		keys = lappend(keys, pipeline_value(pipeline, group_key(column->value)));
-	pipeline->row_order = list_concat_copy(pipeline->row_order, keys);
+	return keys;
 }
 
 static void
@@ -256,6 +256,7 @@ compile_join(Pipeline *pipeline, const Step *step)
 	foreach_ptr(KeyPair, pair, pairs)
 		conditions = lappend(conditions, keys_match(pair->left->value, pair->right->value));
 	join->on = sql_and(conditions);
+	number_tied_rows(pipeline);
 	pipeline_join(pipeline, join);
 
 	foreach_ptr(KeyPair, pair, keeps_right ? pairs : NIL)
@@ -265,7 +266,9 @@ compile_join(Pipeline *pipeline, const Step *step)
 		add_column(pipeline, psprintf("%s%s", step_string(step, "prefix"), column->name),
 				   column->value);
 	if (pipeline->row_order != NIL)
-		extend_row_order(pipeline, relation_row_order(relation, columns), pairs, added);
+		extend_row_order(pipeline,
+						 order_of_matches(pipeline, relation_row_order(relation, columns),
+										  pairs, added));
 }
 
 /* clang-format off */

@@ -12,6 +12,7 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "compiler/keys.h"
 #include "compiler/processor.h"
 #include "processors/discover.h"
 #include "processors/reshape.h"
@@ -56,6 +57,8 @@ running(Pipeline *pipeline, SqlExpr *call, SqlExpr *partition, const char *name)
 static SqlExpr *
 row_position(Pipeline *pipeline)
 {
+	/* Each window sorts for itself, and all must see tied rows in the same order. */
+	number_tied_rows(pipeline);
 	return running(pipeline, sql_verbatim(INT8OID, "row_number()"), NULL, "place");
 }
 

@@ -9,6 +9,7 @@
 #include "parser/parse_coerce.h"
 #include "utils/lsyscache.h"
 
+#include "compiler/keys.h"
 #include "processors/reshape.h"
 
 Oid
@@ -101,13 +102,6 @@ names_of_columns(const List *columns)
 	return names;
 }
 
-static void
-extend_row_order(Pipeline *pipeline, SqlExpr *position)
-{
-	if (pipeline->row_order != NIL)
-		pipeline->row_order = lappend(list_copy(pipeline->row_order), position);
-}
-
 List *
 expand_arrays(Pipeline *pipeline, const List *arrays, SqlExpr *count)
 {
@@ -116,12 +110,13 @@ expand_arrays(Pipeline *pipeline, const List *arrays, SqlExpr *count)
 	foreach_ptr(SqlExpr, array, arrays)
 		calls = lappend(calls, sql_call(cell_element_type(array), "unnest", array));
 	calls = lappend(calls, sql_call(INT4OID, "generate_series", sql_integer(1), count));
+	number_tied_rows(pipeline);
 
 	List *values = pipeline_expand(pipeline, calls);
 	SqlExpr *position = llast(values);
 
 	position->name = "part";
-	extend_row_order(pipeline, position);
+	extend_row_order(pipeline, list_make1(position));
 	return values;
 }
 
@@ -153,7 +148,9 @@ expand_columns(Pipeline *pipeline, const List *columns, const List *names)
 
 	sql_join_column(join, "name", TEXTOID, -1, InvalidOid);
 	sql_join_column(join, "value", typid, -1, InvalidOid);
-	extend_row_order(pipeline, sql_join_column(join, "part", INT4OID, -1, InvalidOid));
+	number_tied_rows(pipeline);
+	extend_row_order(pipeline,
+					 list_make1(sql_join_column(join, "part", INT4OID, -1, InvalidOid)));
 	pipeline_join(pipeline, join);
 	return join->columns;
 }
