@@ -102,7 +102,11 @@ take_sample(Pipeline *pipeline, PythonStep *python)
 
 	foreach_ptr(char, name, python->signature.inputs)
 	{
-		Oid type = narrowest_type(sample->fits[foreach_current_index(name)]);
+		int i = foreach_current_index(name);
+		Oid type =
+			sample->writers[i]
+				? narrowest_type(step_column_fits(pipeline, "input", name, sample->fits[i]))
+				: InvalidOid;
 
 		if (type == INT8OID)
 			python->signature.integers = lappend(python->signature.integers, name);
@@ -215,10 +219,11 @@ weigh_column(Evidence *evidence, const ScriptValue *found, const WireColumn *col
 }
 
 static void
-settle_type(const Evidence *evidence)
+settle_type(Pipeline *pipeline, const Evidence *evidence)
 {
 	PythonOutput *output = evidence->output;
 	Oid hinted = evidence->hinted_type;
+	bool is_decimal = hinted == NUMERICOID && evidence->fits & FITS_NUMERIC;
 
 	if (hinted == BYTEAOID || (hinted == INTERVALOID && !evidence->keeps_type))
 		output->typid = hinted;
@@ -226,10 +231,9 @@ settle_type(const Evidence *evidence)
 		output->typid = TEXTOID;
 	else if (evidence->keeps_type)
 		return;
-	else if (hinted == NUMERICOID && evidence->fits & FITS_NUMERIC)
-		output->typid = NUMERICOID;
 	else
-		output->typid = narrowest_type(evidence->fits);
+		output->typid = narrowest_type(step_column_fits(
+			pipeline, "output", output->name, is_decimal ? FITS_NUMERIC : evidence->fits));
 	output->typmod = -1;
 }
 
@@ -293,7 +297,7 @@ discover_outputs(Pipeline *pipeline, PythonStep *python, Sample *sample)
 	}
 
 	foreach_ptr(Evidence, evidence, all)
-		settle_type(evidence);
+		settle_type(pipeline, evidence);
 	if (signature_has_ordinal(&python->signature) && execution->rows_in > 0 && rows_out > 0)
 		python->signature.fanout = (double) rows_out / execution->rows_in;
 
@@ -316,6 +320,7 @@ python_sample(Pipeline *pipeline, PythonStep *python, bool run)
 
 	Sample *sample = take_sample(pipeline, python);
 
+	step_learns_from_rows(pipeline);
 	if (run)
 		discover_outputs(pipeline, python, sample);
 	ExecDropSingleTupleTableSlot(sample->row);

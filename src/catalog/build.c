@@ -30,6 +30,7 @@
 #include "catalog/shape.h"
 #include "catalog/view.h"
 #include "util/lineage.h"
+#include "util/query.h"
 
 static void
 require_select(Oid recipe)
@@ -91,6 +92,25 @@ may_read_as_owner(Oid recipe, const CompileRequest *request)
 	return !rows_depend_on_reader(relations_behind(list_make1_oid(recipe)));
 }
 
+/* Finding columns again in no rows would lose them all. */
+static bool
+has_no_rows_to_learn_from(Oid recipe, const Definition *definition)
+{
+	Oid source = definition->request.source;
+	bool learns = false;
+
+	foreach_ptr(StepReport, report, definition->reports)
+		learns |= report->findings != NULL;
+	if (!learns || !OidIsValid(source))
+		return false;
+
+	OwnerScope scope = become_owner(recipe);
+	List *rows = query_rows(psprintf("SELECT FROM %s LIMIT 1", sql_relation_name(source)));
+
+	leave_owner(scope);
+	return rows == NIL;
+}
+
 /*
  * A view follows the renaming of a column, and its script does not.  And only the
  * owner may decide that new source columns are to be seen.
@@ -104,6 +124,8 @@ may_compile_again(Oid recipe, const Definition *definition)
 			   column_names_digest(recipe, request->source, request->datasets)) == 0;
 	bool same_names = strcmp(definition->names, dependency_names(recipe)) == 0;
 
+	if (same_columns && has_no_rows_to_learn_from(recipe, definition))
+		return false;
 	return caller_owns(recipe) ? same_columns || same_names : same_columns && same_names;
 }
 
@@ -112,10 +134,12 @@ may_compile_again(Oid recipe, const Definition *definition)
  * view is changed, and its readers locked out, only if they differ from the view's.
  */
 static Compiled *
-compile_again(Oid recipe, const Definition *definition)
+compile_again(Oid recipe, Definition *definition, const Target *target)
 {
 	if (!may_compile_again(recipe, definition))
 		return NULL;
+	if (!target->is_new)
+		definition->request.earlier_reports = definition->reports;
 
 	bool may_edit = caller_owns(recipe);
 	OwnerScope scope = become_owner(recipe);
@@ -137,13 +161,13 @@ compile_again(Oid recipe, const Definition *definition)
 
 /* A chain is one query, so a new value would fail in whichever recipe it is new to. */
 static void
-update_earlier_recipes(Oid recipe)
+update_earlier_recipes(Oid recipe, const Target *target)
 {
 	foreach_oid(input, list_delete_last(relations_behind(list_make1_oid(recipe))))
 	{
 		Definition *definition =
 			caller_owns(input) ? definition_load(input, AccessShareLock, true) : NULL;
-		Compiled *compiled = definition ? compile_again(input, definition) : NULL;
+		Compiled *compiled = definition ? compile_again(input, definition, target) : NULL;
 
 		if (compiled)
 			compiled_discard(compiled);
@@ -221,14 +245,14 @@ prepare_build(PG_FUNCTION_ARGS)
 	Compiled *compiled = NULL;
 
 	if (caller_owns(recipe))
-		update_earlier_recipes(recipe);
+		update_earlier_recipes(recipe, target);
 
 	Definition *definition = definition_load(recipe, NoLock, false);
 
 	if (caller_owns(recipe) || may_read_as_owner(recipe, &definition->request))
 	{
 		reader = relation_owner(recipe);
-		compiled = compile_again(recipe, definition);
+		compiled = compile_again(recipe, definition, target);
 	}
 
 	Datum result = build(fcinfo, target, compiled, recipe, reader, started);

@@ -105,6 +105,8 @@ compiled_json(Oid view, Oid source, const Compiled *compiled)
 		append_optional(&json, "engine", engine_names[report->engine]);
 		append_optional(&json, "reason", report->reason);
 		append_optional(&json, "hint", report->hint);
+		if (report->findings)
+			appendStringInfo(&json, ",\"findings\":%s", script_to_json(report->findings));
 		appendStringInfoChar(&json, '}');
 	}
 	appendStringInfoChar(&json, ']');
@@ -233,6 +235,7 @@ stored_reports(const ScriptValue *compiled)
 		report->engine = script_choice(script_member(row, "engine"), "engine",
 									   "sql|native|python|unsupported|disabled");
 		report_note(report, optional_member(row, "reason"), optional_member(row, "hint"));
+		report->findings = script_member(row, "findings");
 		reports = lappend(reports, report);
 	}
 	return reports;

@@ -32,11 +32,12 @@ typedef struct Dataset
 
 typedef struct CompileRequest
 {
-	Oid source;			  /* InvalidOid for none */
-	ScriptValue *script;  /* normalized */
-	ScriptValue *options; /* an object */
-	List *datasets;		  /* what the script's names meant when it was stored */
-	int upto_step;		  /* the last step to compile, or -1 for all */
+	Oid source;			   /* InvalidOid for none */
+	ScriptValue *script;   /* normalized */
+	ScriptValue *options;  /* an object */
+	List *datasets;		   /* what the script's names meant when it was stored */
+	List *earlier_reports; /* of this same script, if its types must not narrow */
+	int upto_step;		   /* the last step to compile, or -1 for all */
 	bool count_rows;
 
 	/* The view that the query is for; a NULL name if it will not be kept. */
@@ -171,6 +172,20 @@ extern char *pipeline_select(Pipeline *pipeline, const List *values);
 
 /* One aggregate, such as "max", over the current rows; NULL for NULL. */
 extern char *pipeline_measure(Pipeline *pipeline, const char *aggregate, SqlExpr *value);
+
+/*
+ * Findings, in findings.c
+ */
+
+/* The step's columns or their types depend on the rows that there are now. */
+extern void step_learns_from_rows(Pipeline *pipeline);
+
+/*
+ * Takes the text_fits() of all values of a column that the step reads ("input") or
+ * writes ("output").  Returns those that also hold the values of an earlier compile.
+ */
+extern int step_column_fits(Pipeline *pipeline, const char *side, const char *name,
+							int fits);
 
 /*
  * Other relations, in source.c

@@ -6,7 +6,7 @@
 #ifndef PREPARE_REPORT_H
 #define PREPARE_REPORT_H
 
-#include "compat.h"
+#include "script/value.h"
 
 /* A step has the last of these that any part of it needs. */
 typedef enum Engine
@@ -25,7 +25,8 @@ typedef struct StepReport
 	Engine engine;
 	const char *reason;
 	const char *hint;
-	int64 rows_out; /* -1 unless counted */
+	int64 rows_out;		   /* -1 unless counted */
+	ScriptValue *findings; /* an object; NULL unless the step learned from the rows */
 } StepReport;
 
 extern const char *const engine_names[ENGINE_DISABLED + 1];

@@ -178,6 +178,7 @@ pipeline_select(Pipeline *pipeline, const List *values)
 char *
 pipeline_measure(Pipeline *pipeline, const char *aggregate, SqlExpr *value)
 {
+	step_learns_from_rows(pipeline);
 	return query_value(
 		psprintf("SELECT %s(c1) FROM (%s) AS measured", aggregate,
 				 pipeline_select(pipeline, list_make1(value ? value : sql_integer(1)))));

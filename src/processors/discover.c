@@ -257,6 +257,7 @@ discover(Pipeline *pipeline, SqlExpr *names, int stride, int limit, Overflow ove
 
 	foreach_ptr(Sighting, sighting, sorted_sightings(&discovery))
 		found = lappend(found, sighting->name);
+	step_learns_from_rows(pipeline);
 	report_note(pipeline->report, "takes its columns from the data", NULL);
 	return found;
 }
