@@ -63,3 +63,14 @@ CREATE TEMP VIEW huge AS SELECT id, 1e200::float8 AS x, id::float8 AS y, 4e18::b
 SELECT prepare.sql('huge', prepare.formula('f', 'x * x * y') || prepare.formula('g', 'x * y')
                            || prepare.formula('h', 'big * big * id') || prepare.formula('i', 'big * id')) AS query \gset
 SELECT f, g, h, i FROM (:query) AS result;
+
+-- A long recipe is kept from JIT over few rows.  The marker is in neither its plan nor its text.
+RESET standard_conforming_strings;
+SET jit_above_cost = 0;
+SELECT pg_temp.plan_has('SELECT * FROM chain', '"JIT"') AS has_jit,
+       pg_temp.plan_has('SELECT * FROM chain', 'limit_jit') AS has_marker,
+       pg_temp.plan_has('SELECT count(*) FROM chain, generate_series(1, 100000)', '"JIT"') =
+       pg_temp.plan_has('SELECT count(*) FROM t', '"JIT"') AS many_rows_are_left_alone;
+RESET jit_above_cost;
+ALTER TABLE t RENAME qty TO quantity;
+SELECT pg_get_viewdef('chain') ~ 'limit_jit' AS in_view, prepare.sql('chain') ~ 'limit_jit' AS in_text;

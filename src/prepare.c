@@ -12,6 +12,7 @@
 #include "bridge/node.h"
 #include "catalog/progress.h"
 #include "compat.h"
+#include "util/jit.h"
 
 PG_MODULE_MAGIC;
 
@@ -24,4 +25,5 @@ _PG_init(void)
 
 	python_node_install();
 	physical_order_install();
+	jit_limit_install();
 }

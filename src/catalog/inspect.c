@@ -11,6 +11,7 @@
 #include "catalog/call.h"
 #include "catalog/definition.h"
 #include "catalog/view.h"
+#include "util/jit.h"
 #include "util/query.h"
 
 static Compiled *
@@ -87,7 +88,9 @@ prepare_sql_recipe(PG_FUNCTION_ARGS)
 	/* After a rename only the server's own copy of the query is right. */
 	int level = restrict_search_path();
 	char *query =
-		query_value(psprintf("SELECT rtrim(pg_get_viewdef(%u::oid, true), ';')", recipe));
+		query_value(psprintf("SELECT rtrim(replace(pg_get_viewdef(%u::oid, true), "
+							 "E'\\n  WHERE " LIMIT_JIT ";', ''), ';')",
+							 recipe));
 
 	AtEOXact_GUC(true, level);
 

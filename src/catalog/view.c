@@ -21,6 +21,7 @@
 #include "catalog/shape.h"
 #include "catalog/view.h"
 #include "util/citus.h"
+#include "util/jit.h"
 #include "util/lineage.h"
 #include "util/query.h"
 #include "util/suggest.h"
@@ -67,9 +68,10 @@ refuse_temporary_inputs(Oid view, const List *inputs)
 
 /* A view that selects from a subquery cannot be written through. */
 static char *
-read_only_query(const char *sql)
+read_only_query(const Compiled *compiled)
 {
-	return psprintf("SELECT * FROM (\n%s) AS recipe", sql);
+	return psprintf("SELECT * FROM (\n%s) AS recipe%s", compiled->sql,
+					compiled->is_slow_to_jit ? " WHERE " LIMIT_JIT : "");
 }
 
 /*
@@ -150,7 +152,7 @@ store_one(const CompileRequest *request, Compiled *compiled)
 
 		List *belongings = fit_columns(view, request->editor, compiled);
 
-		view_replace_query(view, read_only_query(compiled->sql));
+		view_replace_query(view, read_only_query(compiled));
 		view_restore_columns(view, belongings);
 		citus_update_view(view);
 	}
@@ -160,7 +162,7 @@ store_one(const CompileRequest *request, Compiled *compiled)
 			"CREATE %s VIEW %s AS %s", isTempNamespace(request->view_schema) ? "TEMP" : "",
 			quote_qualified_identifier(get_namespace_name_or_temp(request->view_schema),
 									   request->view_name),
-			read_only_query(compiled->sql)));
+			read_only_query(compiled)));
 		view = get_relname_relid(request->view_name, request->view_schema);
 	}
 

@@ -17,6 +17,7 @@ typedef struct Compiled
 	List *datasets;
 	List *step_functions; /* created for the query; the caller keeps or drops them */
 	List *libraries;
+	bool is_slow_to_jit;
 } Compiled;
 
 extern Compiled *compile_script(const CompileRequest *request);

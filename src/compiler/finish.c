@@ -10,6 +10,7 @@
 #include "utils/builtins.h"
 
 #include "compiler/compile.h"
+#include "util/jit.h"
 #include "util/query.h"
 
 static List *
@@ -99,4 +100,5 @@ finish_query(Pipeline *pipeline, const List *steps, Compiled *compiled)
 
 	check_relations((Node *) query, &compiled->relations);
 	check_types(query, compiled->outputs);
+	compiled->is_slow_to_jit = jit_is_slow_for(query);
 }

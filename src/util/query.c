@@ -8,7 +8,6 @@
 #include "access/xact.h"
 #include "executor/executor.h"
 #include "executor/spi.h"
-#include "jit/jit.h"
 #include "parser/analyze.h"
 #include "rewrite/rewriteHandler.h"
 #include "tcop/tcopprot.h"
@@ -16,6 +15,7 @@
 #include "utils/lsyscache.h"
 #include "utils/snapmgr.h"
 
+#include "util/jit.h"
 #include "util/query.h"
 
 typedef struct CallbackReceiver
@@ -87,11 +87,7 @@ query_start(const char *sql, DestReceiver *receiver)
 	Query *query = linitial(QueryRewrite(query_analyze(sql)));
 	PlannedStmt *plan = pg_plan_query(query, sql, CURSOR_OPT_PARALLEL_OK, NULL);
 
-	/*
-	 * JIT starts at a cost, which a long script reaches with few rows, and then compiles
-	 * for seconds.  It gains little here, where time goes into calls and into writing.
-	 */
-	plan->jitFlags = PGJIT_NONE;
+	jit_limit(plan);
 
 	QueryDesc *execution = CreateQueryDesc(plan, sql, GetActiveSnapshot(), InvalidSnapshot,
 										   receiver, NULL, NULL, 0);
