@@ -55,3 +55,15 @@ SELECT try_step('orders', 'Join', '{"right": "customers", "on": [{"left": "custo
 SELECT try_step('orders', 'Join', '{"right": "customers", "on": [{"left": "customer_id", "rigth": "id"}]}');
 SELECT try_step('orders', 'Join', '{"right": "customers", "on": [{"left": "customer_id", "right": "idd"}]}');
 SELECT try_step('orders', 'Join', '{"right": "nowhere", "on": ["id"]}');
+
+-- keys of an extension's type compare by its own operator, wherever that is installed
+BEGIN;
+CREATE SCHEMA "Off Path";
+CREATE EXTENSION citext SCHEMA "Off Path";
+CREATE TEMP TABLE logins (email "Off Path".citext, visits int);
+CREATE TEMP TABLE members (email "Off Path".citext, name text);
+INSERT INTO logins VALUES ('ANN@example.org', 1), ('', 2);
+INSERT INTO members VALUES ('ann@example.org', 'Ann'), ('', 'nobody');
+SELECT try_step('logins', 'Join', '{"right": "members", "on": ["email"], "kind": "full"}'), columns_of('result');
+SELECT * FROM result ORDER BY visits;
+ROLLBACK;

@@ -8,7 +8,9 @@
 #include "postgres.h"
 
 #include "access/transam.h"
+#include "utils/builtins.h"
 #include "utils/lsyscache.h"
+#include "utils/regproc.h"
 #include "utils/typcache.h"
 
 #include "compiler/processor.h"
@@ -130,13 +132,23 @@ key_pairs(Pipeline *pipeline, Oid relation, const List *columns)
 	return pairs;
 }
 
-/* An operator of an extension is not on the path, and a full join must sort or hash. */
-static bool
-has_built_in_equality(Oid typid)
+/* The type's own operator, or NULL: a full join must be able to sort or hash by it. */
+static const char *
+equality_operator(Oid typid)
 {
 	TypeCacheEntry *type = lookup_type_cache(typid, TYPECACHE_EQ_OPR | TYPECACHE_LT_OPR);
+	List *name = NIL;
+	List *operands = NIL;
 
-	return OidIsValid(type->lt_opr) && type->eq_opr < FirstGenbkiObjectId;
+	if (!OidIsValid(type->lt_opr))
+		return NULL;
+	if (type->eq_opr < FirstGenbkiObjectId)
+		return "=";
+
+	/* An extension's is not on the search path. */
+	format_operator_parts(type->eq_opr, &name, &operands, false);
+	return psprintf("OPERATOR(%s.%s)", quote_identifier(linitial(name)),
+					(char *) lsecond(name));
 }
 
 /* The type in which two keys are compared, and which holds both but for junk text. */
@@ -144,14 +156,15 @@ static Oid
 key_type(const SqlExpr *a, const SqlExpr *b)
 {
 	Oid typid = getBaseType(a->typid);
+	bool is_same = typid == getBaseType(b->typid);
 
+	/* A string type of an extension, such as citext, has its own idea of what is equal. */
+	if (is_same && (cell_class(a) != CELL_TEXT || typid >= FirstGenbkiObjectId))
+		return equality_operator(typid) ? typid : TEXTOID;
 	if (cell_class(a) == CELL_TEXT)
 		return cell_class(b) == CELL_TEXT ? TEXTOID : key_type(b, a);
 	if (cell_class(b) == CELL_TEXT)
-		return type_converts_softly(typid) && has_built_in_equality(typid) ? typid
-																		   : TEXTOID;
-	if (typid == getBaseType(b->typid))
-		return has_built_in_equality(typid) ? typid : TEXTOID;
+		return type_converts_softly(typid) && equality_operator(typid) ? typid : TEXTOID;
 	if (cell_class(a) == CELL_INTEGER && cell_class(b) == CELL_INTEGER)
 		return INT8OID;
 	if (cell_is_number(a) && cell_is_number(b))
@@ -168,10 +181,12 @@ keys_match(SqlExpr *left, SqlExpr *right)
 	if (cell_class(left) == CELL_INTEGER && cell_class(right) == CELL_INTEGER)
 		return sql_compare(left, "=", right);
 
-	SqlExpr *equal =
-		sql_compare(cell_try_cast(left, typid), "=", cell_try_cast(right, typid));
+	SqlExpr *equal = sql_compare(cell_try_cast(left, typid), equality_operator(typid),
+								 cell_try_cast(right, typid));
 
-	return typid == TEXTOID ? sql_and(list_make2(equal, cell_is_filled(right))) : equal;
+	return cell_class(sql_null(typid)) == CELL_TEXT
+			   ? sql_and(list_make2(equal, cell_is_filled(right)))
+			   : equal;
 }
 
 /* Rows that only the right has would otherwise lose their key. */
@@ -181,7 +196,7 @@ merged_key(SqlExpr *left, SqlExpr *right)
 	Oid typid = key_type(left, right);
 
 	if (getBaseType(left->typid) == getBaseType(right->typid) &&
-		cell_class(left) != CELL_TEXT)
+		(cell_class(left) != CELL_TEXT || typid != TEXTOID))
 		typid = getBaseType(left->typid);
 	else if (cell_class(left) == CELL_TEXT || cell_class(right) == CELL_TEXT)
 		typid = TEXTOID;
@@ -276,7 +291,7 @@ const Processor join_processors[] = {
 	{
 		.name = "Join",
 		.summary = "Joins another table or view on equal keys.",
-		.notes = "A row with several matches comes out once for each. An empty key matches nothing. "
+		.notes = "A row with several matches comes out once for each. An empty key matches nothing. Keys of one type compare as that type does, so `citext` ignores case. "
 			"Text that meets a typed key is read as that type, so `007` matches 7, and junk matches nothing. Times with no zone are in UTC.\n\n"
 			"In a `right` or `full` join the left key also carries the keys of rows that only the right has, in a type that holds both. "
 			"New columns go at the end, and a name that is taken is an error. Without `on`, the error suggests likely keys.",
