@@ -107,3 +107,8 @@ SELECT try('readings',
     || prepare.step('SwitchCase', '{"inputColumn": "f", "outputColumn": "word", "mapping": [{"from": "4", "to": "four"}]}')
     || prepare.step('LongTailGrouper', '{"column": "f", "toKeep": ["0", "4"], "replace": "1"}')), columns_of('result');
 SELECT * FROM result ORDER BY id;
+
+-- clearing cells keeps a column's length and precision
+CREATE TEMP TABLE sized AS SELECT 'a'::varchar(9) AS v, 'b'::char(3) AS c, 1.5::numeric(5, 2) AS n;
+SELECT try_step('sized', 'FilterOnValue', '{"appliesTo": "ALL", "values": ["a"], "action": "CLEAR_CELL"}'), columns_of('result');
+TABLE result;

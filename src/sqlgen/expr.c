@@ -285,7 +285,18 @@ sql_case(Oid typid, const List *branches, SqlExpr *otherwise)
 SqlExpr *
 sql_if(SqlExpr *condition, SqlExpr *then, SqlExpr *otherwise)
 {
-	/* CASE sheds a domain unless every branch has it. */
+	/* CASE sheds a modifier, as in varchar(9), unless every branch has it. */
+	if (otherwise == NULL && then->typmod >= 0)
+	{
+		const char *null = psprintf("NULL::%s", sql_type_name(then->typid, then->typmod));
+		SqlExpr *expr = sql_case(then->typid, list_make2(condition, then),
+								 sql_verbatim(then->typid, null));
+
+		expr->typmod = then->typmod;
+		return expr;
+	}
+
+	/* The same goes for a domain. */
 	bool keeps_type = otherwise && otherwise->typid == then->typid;
 
 	return sql_case(keeps_type ? then->typid : getBaseType(then->typid),
