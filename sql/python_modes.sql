@@ -132,3 +132,9 @@ TRUNCATE farm;
 SELECT try('farm', prepare.python('row', E'def process(row):\n  row["new"] = row["m1"] = 1\n  return row')
     || prepare.python('cell', 'def process(rows): return rows.m2', 'x', true)), columns_of('result');
 SELECT count(*) FROM result;
+
+-- vectorized code may change a column through a method, where pandas lets it
+CREATE TEMP TABLE gaps AS SELECT 1.5::float8 AS a, NULL::float8 AS b;
+\set change 'import warnings\ndef process(rows):\n warnings.simplefilter("ignore")\n _ = rows["b"].fillna(7, inplace=True)\n rows["seen"] = rows["b"] + 0\n return rows'
+SELECT try('gaps', prepare.python('row', :'change', vectorize => true, params => '{"outputColumns": [{"name": "seen", "type": "float8"}]}'));
+SELECT b IS NOT DISTINCT FROM seen AS as_the_code_left_it FROM result;

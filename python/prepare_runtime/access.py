@@ -15,6 +15,12 @@ from . import syntax
 # With these, code can reach the row without naming it.
 _REFLECTION = {"locals", "vars", "eval", "exec", "_getframe", "currentframe"}
 
+# These change a Series, or hand out its own cells rather than a copy.
+_SHARING_METHODS = {
+    *("head", "pipe", "pop", "ravel", "squeeze", "tail"),
+    *("to_frame", "to_numpy", "update", "view"),
+}
+
 
 class Use(NamedTuple):
     node: ast.AST  # the whole of row["x"], row.get("x") or "x" in row
@@ -166,5 +172,7 @@ def _is_changed(use: Use, parents: syntax.Parents) -> bool:
     """False only where the Series is plainly an operand, or a method's receiver."""
     if isinstance(parents[use.node], (ast.BinOp, ast.Compare, ast.UnaryOp)):
         return False
-    _, call = syntax.method_call(use.node, parents) or (None, None)
-    return call is None or isinstance(parents[call], ast.Expr)
+    method, call = syntax.method_call(use.node, parents) or (None, None)
+    if call is None or method in _SHARING_METHODS or isinstance(parents[call], ast.Expr):
+        return True
+    return any(keyword.arg in ("inplace", "copy", None) for keyword in call.keywords)
