@@ -64,3 +64,7 @@ SET client_min_messages = warning;
 DROP TABLE shop.orders CASCADE;
 TABLE functions;
 DROP SCHEMA shop;
+
+-- a name is read as SQL reads it
+SELECT prepare.create_recipe('two words', NULL, '[]');
+SELECT prepare.run(NULL, '[]', '');

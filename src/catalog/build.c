@@ -23,7 +23,6 @@
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
 #include "utils/timestamp.h"
-#include "utils/varlena.h"
 
 #include "catalog/call.h"
 #include "catalog/load.h"
@@ -177,15 +176,13 @@ update_earlier_recipes(Oid recipe, const Target *target)
 static Target *
 target_arguments(FunctionCallInfo fcinfo, int name, int mode)
 {
-	require_argument(fcinfo, name, "target");
 	require_argument(fcinfo, mode, "mode");
 
 	ScriptValue choice = {.kind = SCRIPT_STRING,
 						  .text = text_to_cstring(PG_GETARG_TEXT_PP(mode))};
 	BuildMode chosen = script_choice(&choice, "mode", BUILD_MODES);
 
-	return target_lock(
-		makeRangeVarFromNameList(textToQualifiedNameList(PG_GETARG_TEXT_PP(name))), chosen);
+	return target_lock(relation_name_argument(fcinfo, name, "target"), chosen);
 }
 
 /* Builds from a compiled script, or else from the view "recipe". */

@@ -6,6 +6,7 @@
 #include "postgres.h"
 
 #include "access/relation.h"
+#include "catalog/namespace.h"
 #include "catalog/objectaddress.h"
 #include "funcapi.h"
 #include "miscadmin.h"
@@ -13,7 +14,9 @@
 #include "utils/builtins.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
+#include "utils/regproc.h"
 #include "utils/rel.h"
+#include "utils/varlena.h"
 
 #include "catalog/call.h"
 #include "util/query.h"
@@ -24,6 +27,24 @@ require_argument(FunctionCallInfo fcinfo, int position, const char *name)
 	if (PG_ARGISNULL(position))
 		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 						errmsg("%s must not be null", name)));
+}
+
+RangeVar *
+relation_name_argument(FunctionCallInfo fcinfo, int position, const char *name)
+{
+	require_argument(fcinfo, position, name);
+
+	char *given = text_to_cstring(PG_GETARG_TEXT_PP(position));
+	List *parts;
+
+	if (!SplitIdentifierString(pstrdup(given), '.', &parts) || parts == NIL)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_INVALID_NAME),
+			 errmsg("%s is not a valid SQL name: \"%s\"", name, given),
+			 errhint(
+				 "Write it as in SQL, with double quotes around a name that has spaces.")));
+	return makeRangeVarFromNameList(parse_qualified_name(given));
 }
 
 static ScriptValue *

@@ -7,10 +7,13 @@
 #define PREPARE_CALL_H
 
 #include "fmgr.h"
+#include "nodes/primnodes.h"
 
 #include "compiler/compile.h"
 
 extern void require_argument(FunctionCallInfo fcinfo, int position, const char *name);
+extern RangeVar *relation_name_argument(FunctionCallInfo fcinfo, int position,
+										const char *name);
 
 /* A script given as text or jsonb, normalized. */
 extern ScriptValue *script_argument(FunctionCallInfo fcinfo, int position);

@@ -11,7 +11,6 @@
 #include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/varlena.h"
 
 #include "catalog/call.h"
 #include "catalog/dependents.h"
@@ -39,12 +38,10 @@ PG_FUNCTION_INFO_V1(prepare_create_recipe);
 Datum
 prepare_create_recipe(PG_FUNCTION_ARGS)
 {
-	require_argument(fcinfo, 0, "name");
-
+	RangeVar *name = relation_name_argument(fcinfo, 0, "name");
 	CompileRequest request = request_from_arguments(fcinfo, 1, 2, 3);
 	bool replace = !PG_ARGISNULL(4) && PG_GETARG_BOOL(4);
-	Oid existing = name_view(
-		&request, makeRangeVarFromNameList(textToQualifiedNameList(PG_GETARG_TEXT_PP(0))));
+	Oid existing = name_view(&request, name);
 
 	request.is_stored = true;
 	if (OidIsValid(existing))
