@@ -6,8 +6,6 @@
     \set rows 2000000
 \endif
 SET client_min_messages = warning;
-SET synchronize_seqscans = off;
-SET max_parallel_workers_per_gather = 0;
 CREATE EXTENSION IF NOT EXISTS prepare;
 CREATE EXTENSION IF NOT EXISTS plpython3u;
 
@@ -81,4 +79,4 @@ BEGIN
 END
 $$;
 
-SET search_path = bench, timing, public;
+\ir data/session.sql

@@ -116,3 +116,39 @@ VALUES ('Python script, identity, into a table',
         'CSV and pandas', copy_ms('SELECT through_csv()'), 3);
 
 DROP TABLE events;
+
+-- Peak memory at ten times the rows; these results are megabytes.  The process is a new one,
+-- and the rows come from no table, so that shared buffers do not count.
+\connect
+\ir data/session.sql
+
+CREATE TABLE size AS SELECT 1000 AS rows;
+CREATE VIEW stream AS
+SELECT i AS id, 'town ' || i AS city, 'new,gift' AS tags, i / 8.0::float8 AS amount
+FROM (SELECT generate_series(1, rows) FROM size) AS series (i);
+
+CREATE FUNCTION peak_mb(query text, row_count int) RETURNS float8 LANGUAGE plpython3u AS $$
+import pathlib, re
+plpy.execute(f"UPDATE size SET rows = {row_count}")
+pathlib.Path("/proc/self/clear_refs").write_text("5")  # forgets the earlier peak
+plpy.execute(f"EXPLAIN (ANALYZE, TIMING OFF) {query}")
+return int(re.search(r"VmHWM:\s*(\d+)", pathlib.Path("/proc/self/status").read_text())[1]) / 1024
+$$;
+
+CREATE PROCEDURE compare_peak(script jsonb, row_count int) LANGUAGE plpgsql AS $$
+DECLARE
+    fewer float8;
+BEGIN
+    UPDATE size SET rows = 1000;
+    PERFORM prepare.create_recipe('bench.timed', 'stream', script);
+    fewer := peak_mb('TABLE timed', row_count / 10);
+    INSERT INTO results (work, prepare_ms, peer, peer_ms, target)
+    VALUES ('peak MB, ' || subject(script), peak_mb('TABLE timed', row_count), 'a tenth of the rows', fewer, 0.91);
+    DROP VIEW timed;
+END
+$$;
+
+-- A script over all rows holds them by design, and one per row would take an hour.
+\ir data/python_modes.sql
+SELECT format('CALL compare_peak(%L, %s)', script, greatest(:rows, 2000000))
+FROM python_modes WHERE subject(script) NOT IN ('PythonScript all', 'PythonScript row') \gexec

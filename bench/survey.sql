@@ -65,19 +65,8 @@ BEGIN
 END
 $$;
 
-INSERT INTO cases
-SELECT subject(script), script
-FROM (VALUES ('cell', false, 'return (row["city"] or "").upper()'),
-             ('row', false, 'row["city"] = (row["city"] or "").upper(); return row'),
-             ('rows', false, 'return [{"tag": tag} for tag in (row["tags"] or "").split(",")]'),
-             ('cell', true, 'return row["city"].str.upper()'),
-             ('row', true, 'row["city"] = row["city"].str.upper(); return row'),
-             ('rows', true, 'return {"city": row["city"].dropna()}')) AS modes (mode, vectorize, body),
-     prepare.python(mode, E'def process(row):\n    ' || body, CASE mode WHEN 'cell' THEN 'result' END, vectorize) AS script
-UNION ALL
-SELECT subject(script), script
-FROM (VALUES ('{"input": "all"}'::jsonb), ('{"input": "batch", "batchSize": 10000}'), ('{"input": "row"}')) AS modes (mode),
-     prepare.step('PythonScript', mode || '{"code": "df = df[[\"city\"]].dropna()"}') AS script;
+\ir data/python_modes.sql
+INSERT INTO cases SELECT subject(script), script FROM python_modes;
 
 DELETE FROM cases WHERE name !~ :'only';
 
@@ -88,14 +77,14 @@ CREATE VIEW columns AS
 SELECT attname::text AS name, attnum, atttypid = 'text'::regtype AS is_text
 FROM pg_attribute WHERE attrelid = 'ascii'::regclass AND attnum > 1;
 
--- A case reads the columns that its params name; failing that, those that a pattern in them matches.
+-- A case reads the columns that its params name; else those that its pattern matches; else all.
 UPDATE cases SET reads = coalesce(
     (SELECT array_agg(columns.name ORDER BY attnum) FROM columns
      WHERE EXISTS (SELECT FROM jsonb_path_query(script, 'strict $[0].params.** ? (@.type() == "string")') AS param
                    WHERE param #>> '{}' ~ format('(^|[^\w.])%s\M(?!\()', columns.name))),
     (SELECT array_agg(columns.name ORDER BY attnum) FROM columns
      WHERE columns.name ~ format('^(%s)$', script #>> '{0,params,columnNamePattern}')),
-    '{name}');
+    ARRAY(SELECT columns.name FROM columns ORDER BY attnum));
 
 -- Made-up reference data, which must not replace or outlive anyone's real data.
 SELECT NOT EXISTS (TABLE prepare.ip_locations) AND NOT EXISTS (TABLE prepare.currency_rates)
@@ -193,8 +182,8 @@ $$;
 
 :call 1000, flip, flip, flip, true) FROM cases, unnest('{t,f}'::boolean[]) AS flip \gexec
 
--- A step that makes a DataFrame of each row takes too long for more.
-DELETE FROM cases WHERE name = 'PythonScript row';
+-- These take too long for more: a DataFrame for each row, and five rows of random cells for each.
+DELETE FROM cases WHERE name IN ('PythonScript row', 'GenerateBigData');
 
 :call :rows / 50, shape & 1 > 0, shape & 2 > 0, shape & 4 > 0, false) FROM cases, generate_series(0, 7) AS shape \gexec
 
