@@ -17,8 +17,9 @@
 
 #include "functions/letters.h"
 
-/* Below this are the Latin letters, each of which folds to one character by itself. */
-#define LATIN_END 0x250
+/* In the table of folded characters, and the first code that is beyond it */
+#define NEEDS_CONTEXT 0xFFFF
+#define CAPITAL_SIGMA 0x3A3
 
 /* ICU sorts a run of marks in quadratic time, so it normalizes this much at once. */
 #define BLOCK_BYTES 256
@@ -309,22 +310,38 @@ fold_with_icu(Slice input)
 	return slice_of_buffer(&out);
 }
 
+/* The one character that this folds to wherever it stands, or NEEDS_CONTEXT. */
 static pg_wchar
-fold_latin(pg_wchar code)
+fold_alone(pg_wchar code)
 {
-	static uint16 known[LATIN_END];
+	UErrorCode status = U_ZERO_ERROR;
+	const UNormalizer2 *composer = unorm2_getNFCInstance(&status);
+	StringInfoData letter;
 
-	if (known[code] == 0)
-	{
-		StringInfoData letter;
+	check_icu(status);
+	init_buffer(&letter, MAX_MULTIBYTE_CHAR_LEN);
+	append_code_point(&letter, code);
 
-		init_buffer(&letter, MAX_MULTIBYTE_CHAR_LEN);
-		append_code_point(&letter, code);
+	Slice folded = fold_with_icu(slice_of_buffer(&letter));
+	const char *rest = folded.data;
+	pg_wchar first = folded.length > 0 ? next_code_point(&rest) : NEEDS_CONTEXT;
 
-		Slice folded = fold_with_icu(slice_of_buffer(&letter));
+	if (code == CAPITAL_SIGMA || rest != slice_end(folded) ||
+		!unorm2_hasBoundaryBefore(composer, (UChar32) code) ||
+		!unorm2_hasBoundaryBefore(composer, (UChar32) first))
+		return NEEDS_CONTEXT;
+	return Min(first, NEEDS_CONTEXT);
+}
 
-		known[code] = (uint16) next_code_point(&folded.data);
-	}
+static inline pg_wchar
+fold_character(pg_wchar code)
+{
+	static uint16 known[NEEDS_CONTEXT];
+
+	if (code >= NEEDS_CONTEXT)
+		return NEEDS_CONTEXT;
+	if (unlikely(known[code] == 0))
+		known[code] = (uint16) fold_alone(code);
 	return known[code];
 }
 
@@ -339,11 +356,10 @@ letters_fold(Slice input)
 	init_buffer(&out, input.length);
 	for (const char *next = input.data; next < slice_end(input);)
 	{
-		pg_wchar code = next_code_point(&next);
+		pg_wchar code = fold_character(next_code_point(&next));
 
-		if (code >= LATIN_END)
+		if (code == NEEDS_CONTEXT)
 			return fold_with_icu(input);
-		code = fold_latin(code);
 		if (code <= 0x7F)
 			appendStringInfoCharMacro(&out, (char) code);
 		else
