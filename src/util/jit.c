@@ -14,6 +14,8 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "nodes/supportnodes.h"
+#include "optimizer/optimizer.h"
+#include "optimizer/plancat.h"
 #include "optimizer/planmain.h"
 #include "utils/syscache.h"
 
@@ -29,27 +31,31 @@ static ExecutorStart_hook_type previous_hook = NULL;
 /* How a plan's dependencies name the marker function, once one has been planned. */
 static uint32 marker_hash;
 
+/* A costly function brings JIT on as early as many cheap ones do. */
 static bool
-has_many_operations(Node *node, void *count)
+has_many_operations(Node *node, void *cost)
 {
 	if (node == NULL)
 		return false;
 	if (IsA(node, Query))
-		return query_tree_walker((Query *) node, has_many_operations, count, 0);
+		return query_tree_walker((Query *) node, has_many_operations, cost, 0);
 
-	if ((IsA(node, FuncExpr) || IsA(node, OpExpr) || IsA(node, NullIfExpr) ||
-		 IsA(node, CaseWhen) || IsA(node, CoalesceExpr)) &&
-		++*(int *) count > MANY_OPERATIONS)
-		return true;
-	return expression_tree_walker(node, has_many_operations, count);
+	if (IsA(node, FuncExpr))
+		add_function_cost(NULL, ((FuncExpr *) node)->funcid, NULL, cost);
+	else if (IsA(node, OpExpr) || IsA(node, NullIfExpr) || IsA(node, CaseWhen) ||
+			 IsA(node, CoalesceExpr))
+		((QualCost *) cost)->per_tuple += cpu_operator_cost;
+
+	return ((QualCost *) cost)->per_tuple > MANY_OPERATIONS * cpu_operator_cost ||
+		   expression_tree_walker(node, has_many_operations, cost);
 }
 
 bool
 jit_is_slow_for(Query *query)
 {
-	int count = 0;
+	QualCost cost = {0};
 
-	return has_many_operations((Node *) query, &count);
+	return has_many_operations((Node *) query, &cost);
 }
 
 void
