@@ -67,9 +67,9 @@ postgis_sql(const Term *call, SqlExpr **args)
 	Oid type = postgis_type();
 
 	if (call->function->result & KIND_BOOLEAN)
-		return postgis_call(
-			BOOLOID, term_calls(call, "geoWithin") ? "st_within" : "st_contains",
-			postgis_repaired(geometry), postgis_repaired(postgis_geometry(args[1])));
+		return postgis_call(BOOLOID,
+							term_calls(call, "geoWithin") ? "st_within" : "st_contains",
+							postgis_repaired(args[0]), postgis_repaired(args[1]));
 
 	if (term_calls(call, "geoBuffer"))
 	{

@@ -331,9 +331,8 @@ test_geometry(const Test *test)
 
 	SqlExpr *shape = sql_typed(sql_string(string_of(test, test->condition)));
 
-	return postgis_call(BOOLOID, test->variant,
-						postgis_repaired(postgis_geometry(test->cell)),
-						postgis_repaired(postgis_geometry(shape)));
+	return postgis_call(BOOLOID, test->variant, postgis_repaired(test->cell),
+						postgis_repaired(shape));
 }
 
 #define IGNORING_CASE "i"

@@ -12,6 +12,7 @@
 #include "utils/syscache.h"
 
 #include "sqlgen/cell.h"
+#include "sqlgen/level.h"
 #include "sqlgen/postgis.h"
 #include "util/query.h"
 
@@ -67,28 +68,51 @@ postgis_geometry(SqlExpr *value)
 }
 
 static SqlExpr *
-has_one_kind(SqlExpr *geometry)
+kind_is(SqlExpr *geometry, const char *op, const char *kind)
 {
-	return sql_compare(postgis_call(TEXTOID, "st_geometrytype", geometry), "<>",
-					   sql_string("ST_GeometryCollection"));
+	return sql_compare(postgis_call(TEXTOID, "st_geometrytype", geometry), op,
+					   sql_string(kind));
 }
 
-SqlExpr *
-postgis_repaired(SqlExpr *geometry)
+static SqlExpr *
+has_one_kind(SqlExpr *geometry)
+{
+	return kind_is(geometry, "<>", "ST_GeometryCollection");
+}
+
+static SqlExpr *
+repaired_geometry(SqlExpr *cell)
 {
 	Oid type = postgis_type();
+	SqlExpr *geometry = postgis_geometry(cell);
 
-	geometry = sql_shared(geometry);
-
-	/* With flags, st_isvalid sends no notice. */
+	/* With flags, st_isvalid sends no notice.  It is slow, so a point is spared it. */
+	SqlExpr *is_valid = postgis_call(BOOLOID, "st_isvalid", geometry, sql_integer(0));
 	SqlExpr *is_sound =
-		sql_and(SQL_LIST(has_one_kind(geometry),
-						 postgis_call(BOOLOID, "st_isvalid", geometry, sql_integer(0))));
+		sql_or(SQL_LIST(kind_is(geometry, "=", "ST_Point"),
+						sql_and(SQL_LIST(has_one_kind(geometry), is_valid))));
 	SqlExpr *merged =
 		postgis_call(type, "st_unaryunion", postgis_call(type, "st_makevalid", geometry));
 	SqlExpr *repaired = sql_shared(sql_if(is_sound, geometry, merged));
 
 	return sql_shared(sql_if(has_one_kind(repaired), repaired, NULL));
+}
+
+/* A constant goes in a subquery of its own, to be repaired once and not on every row. */
+SqlExpr *
+postgis_repaired(SqlExpr *cell)
+{
+	if (cell->constant == NULL)
+		return repaired_geometry(cell);
+
+	SqlQuery *query = level_start(NULL);
+	SqlOutput shape = {"shape",
+					   level_value(query, repaired_geometry(sql_string(cell->constant)))};
+	SqlExpr *subquery = sql_verbatim(
+		shape.value->typid, psprintf("(\n%s)", sql_print(query, list_make1(&shape))));
+
+	subquery->is_native = true;
+	return subquery;
 }
 
 SqlExpr *

@@ -37,11 +37,11 @@ extern SqlExpr *postgis_call_list(Oid typid, const char *function, const List *a
 extern SqlExpr *postgis_geometry(SqlExpr *value);
 
 /*
- * A geometry, repaired if it crosses itself and merged if it is a collection; NULL
- * if it still mixes points, lines and areas.  Predicates such as st_contains can
+ * A cell's geometry, repaired if it crosses itself and merged if it is a collection;
+ * NULL if it still mixes points, lines and areas.  Predicates such as st_contains can
  * raise on all of these.
  */
-extern SqlExpr *postgis_repaired(SqlExpr *geometry);
+extern SqlExpr *postgis_repaired(SqlExpr *cell);
 
 /* A geometry as WKT; NULL if it is empty. */
 extern SqlExpr *postgis_text(SqlExpr *geometry);
