@@ -132,3 +132,14 @@ SELECT dblink_disconnect('busy');
 DROP VIEW spinning;
 DROP TABLE spin;
 DROP EXTENSION dblink;
+
+-- a step that writes nothing still runs: it may check rows, or drop a cell only from some
+CREATE TEMP TABLE audited AS SELECT 1 AS id, 'a' AS secret;
+\set VERBOSITY terse
+SELECT try('audited', prepare.python('row', E'def process(row):\n assert row["id"] == "1", "bad id"\n return row'));
+INSERT INTO audited VALUES (2, 'b');
+TABLE result;
+DELETE FROM audited WHERE id = 2;
+SELECT try('audited', prepare.python('row', E'def process(row):\n if row["id"] == "1": del row["secret"]\n return row'));
+INSERT INTO audited VALUES (2, 'b');
+TABLE result;

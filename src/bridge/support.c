@@ -94,7 +94,9 @@ simplify(const SupportRequestSimplify *request)
 	FuncExpr *call = request->fcall;
 	Signature *signature = signature_of_call((Node *) call);
 
+	/* A step with no outputs is there to check the rows. */
 	if (signature == NULL || signature_has_ordinal(signature) ||
+		(signature->outputs == NIL && !signature->records_errors) ||
 		func_volatile(call->funcid) == PROVOLATILE_VOLATILE ||
 		!is_unused(request->root, call))
 		return NULL;
