@@ -102,3 +102,12 @@ DELETE FROM raw WHERE id = 3;
 SELECT try_step('raw', 'Cast', '{"columns": ["n"], "to": "auto", "onInvalid": "empty"}');
 INSERT INTO raw (id, n) VALUES (3, '042');
 SELECT n FROM result ORDER BY id;
+
+-- a zone's abbreviation means the same on every connection
+CREATE TEMP TABLE eastern AS SELECT '10:00 EST' AS clock;
+SELECT try('eastern', prepare.step('Cast', '{"columns": ["clock"], "to": "timetz"}')
+    || prepare.python('cell', 'def process(row): return "2024-07-01 10:00 EST"', 'at',
+                      params => '{"outputColumns": [{"name": "at", "type": "timestamptz"}]}'));
+SET timezone_abbreviations = 'Australia';
+SELECT clock, at = '2024-07-01 15:00+00' AS is_new_york, current_setting('timezone_abbreviations') FROM result;
+RESET timezone_abbreviations;

@@ -53,13 +53,13 @@ static Datum
 read_with_input_function(Output *output, const char *cell, int length, int32 typmod)
 {
 	MemoryContext memory = CurrentMemoryContext;
-	TextSettings saved = fix_text_settings();
+	char *string = pnstrdup(cell, length);
+	TextSettings saved = fix_input_settings(output->typid, string);
 	Datum value = 0;
 
 	PG_TRY();
 	{
-		value = InputFunctionCall(&output->input, pnstrdup(cell, length),
-								  output->input_parameter, typmod);
+		value = InputFunctionCall(&output->input, string, output->input_parameter, typmod);
 	}
 	PG_CATCH();
 	{

@@ -15,6 +15,7 @@
 #include "utils/datetime.h"
 #include "utils/float.h"
 #include "utils/fmgroids.h"
+#include "utils/guc.h"
 #include "utils/lsyscache.h"
 
 #include "functions/cell_text.h"
@@ -34,9 +35,46 @@ fix_text_settings(void)
 	return saved;
 }
 
+static bool
+may_name_zone(Oid typid, const char *input)
+{
+	if (typid != TIMESTAMPTZOID && typid != TIMESTAMPTZARRAYOID && typid != TIMETZOID &&
+		typid != TIMETZARRAYOID && typid != TSTZRANGEOID && typid != TSTZMULTIRANGEOID)
+		return false;
+	for (const char *c = input; *c; c++)
+	{
+		if (isalpha((unsigned char) c[0]) && isalpha((unsigned char) c[1]))
+			return true;
+	}
+	return false;
+}
+
+/* Changing the abbreviations reads a file, so it is done only where it can matter. */
+TextSettings
+fix_input_settings(Oid typid, const char *input)
+{
+	const char *name = "timezone_abbreviations";
+	int level = 0;
+
+	if (may_name_zone(typid, input) &&
+		strcmp(GetConfigOption(name, false, false), "Default") != 0)
+	{
+		level = NewGUCNestLevel();
+		set_config_option(name, "Default", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE,
+						  true, 0, false);
+	}
+
+	TextSettings saved = fix_text_settings();
+
+	saved.guc_level = level;
+	return saved;
+}
+
 void
 restore_text_settings(const TextSettings *settings)
 {
+	if (settings->guc_level > 0)
+		AtEOXact_GUC(true, settings->guc_level);
 	DateStyle = settings->date_style;
 	DateOrder = settings->date_order;
 	IntervalStyle = settings->interval_style;

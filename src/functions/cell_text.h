@@ -39,10 +39,14 @@ typedef struct TextSettings
 	int bytea_output;
 	struct pg_tz *time_zone;
 	bool array_nulls;
+	int guc_level; /* 0 unless a setting had to go through the GUC machinery */
 } TextSettings;
 
 /* Switches to ISO and UTC.  The caller must restore what it returns, on errors too. */
 extern TextSettings fix_text_settings(void);
+
+/* The same, for giving that text to that type's input function. */
+extern TextSettings fix_input_settings(Oid typid, const char *input);
 extern void restore_text_settings(const TextSettings *settings);
 
 #endif

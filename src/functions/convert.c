@@ -112,7 +112,7 @@ static bool
 by_input_function(Converter *converter, Slice cell, Datum *result)
 {
 	char *string = slice_to_cstring(cell);
-	TextSettings saved = fix_text_settings();
+	TextSettings saved = fix_input_settings(converter->typid, string);
 	volatile bool fits = true;
 
 	PG_TRY();
