@@ -17,3 +17,10 @@ SELECT :call, ARRAY[ROW(1), ROW('a'::text)]) FROM t;
 \set SHOW_CONTEXT never
 SELECT pg_temp.r__step1('\x52 0000000000000000 7f7f7f7f 00000000 74 00 00000000');
 SELECT pg_temp.r__step1('\x52 0000000000000000 7f7f7f7f 00000000');
+
+-- a reply that does
+\set VERBOSITY terse
+CREATE FUNCTION pg_temp.boasts(batch bytea) RETURNS SETOF bytea LANGUAGE plpython3u AS $$
+    return [b"R" + bytes(8) + b"\x7f" * 4 + bytes(4) + b"=" + bytes(5)] * (batch[:1] == b"R")
+$$;
+SELECT prepare.apply(NULL::int, 'pg_temp.boasts(bytea)', '{"mode": "row", "in": ["id"], "out": ["id"]}'::text, id) FROM t;

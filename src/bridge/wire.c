@@ -95,6 +95,12 @@ take_column(Reader *reader, int rows)
 	if (is_numbers ? column->size != (int64) rows * sizeof(int64)
 				   : column->encoding != WIRE_TEXT && column->encoding != WIRE_UNCHANGED)
 		malformed_reply();
+
+	/* Memory is set aside by the number of rows. */
+	if (column->encoding == WIRE_TEXT
+			? column->size < rows - 1
+			: column->encoding == WIRE_UNCHANGED && rows > MAX_BATCH_ROWS)
+		malformed_reply();
 	return column;
 }
 

@@ -38,6 +38,8 @@ typedef enum WireEncoding
 	WIRE_UNCHANGED = '=', /* every cell is that of the input of the same name */
 } WireEncoding;
 
+#define MAX_BATCH_ROWS 10000000
+
 #define MASK_NULL 1
 #define MASK_UNCHANGED 2
 

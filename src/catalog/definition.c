@@ -208,8 +208,8 @@ json_argument(const List *args, int position)
 {
 	Datum json = list_nth_node(Const, args, position)->constvalue;
 
-	return script_parse_json(DatumGetCString(DirectFunctionCall1(jsonb_out, json)),
-							 "stored recipe");
+	return script_parse_stored_json(DatumGetCString(DirectFunctionCall1(jsonb_out, json)),
+									"stored recipe");
 }
 
 static const char *

@@ -51,7 +51,7 @@ typedef struct CompileRequest
 typedef struct Pipeline
 {
 	const CompileRequest *request;
-	const Options *options;
+	Options *options;
 	const Step *step;	/* the one being compiled */
 	StepReport *report; /* its report */
 
@@ -69,6 +69,7 @@ typedef struct Pipeline
 	List *datasets;
 	List *step_functions; /* OIDs of the PL/Python functions that were created */
 	List *libraries;	  /* names of the Python libraries in use */
+	int reread_columns;	  /* of all subqueries that read the source again */
 } Pipeline;
 
 /*

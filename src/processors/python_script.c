@@ -9,9 +9,8 @@
 
 #include "bridge/python_step.h"
 #include "bridge/step_function.h"
+#include "bridge/wire.h"
 #include "compiler/processor.h"
-
-#define MAX_BATCH_SIZE 10000000
 
 /* In the order of the param "input" */
 typedef enum ScriptInput
@@ -154,7 +153,7 @@ compile_python_script(Pipeline *pipeline, const Step *step)
 	if (input == INPUT_BATCH || input == INPUT_ROW)
 		python.signature.batch =
 			input == INPUT_ROW ? 1
-							   : step_integer_between(step, "batchSize", 1, MAX_BATCH_SIZE);
+							   : step_integer_between(step, "batchSize", 1, MAX_BATCH_ROWS);
 	python.signature.whole = input == INPUT_ALL && !step_has(step, "sampleSize");
 
 	/* Storing the script as jsonb changes the order of its keys. */

@@ -7,10 +7,9 @@
 
 #include "bridge/python_step.h"
 #include "bridge/step_function.h"
+#include "bridge/wire.h"
 #include "compiler/processor.h"
 #include "functions/regex.h"
-
-#define MAX_VECTOR_SIZE 10000000
 
 /* What the syntax tree shows of the columns that the code touches. */
 typedef struct Access
@@ -248,7 +247,7 @@ compile_python_udf(Pipeline *pipeline, const Step *step)
 	signature->frames = step_boolean(step, "vectorize");
 	signature->records_errors = step_has(step, "errorColumn");
 	if (signature->frames && step_has(step, "vectorSize"))
-		signature->batch = step_integer_between(step, "vectorSize", 1, MAX_VECTOR_SIZE);
+		signature->batch = step_integer_between(step, "vectorSize", 1, MAX_BATCH_ROWS);
 
 	python.function = udf_function(pipeline, signature);
 	if (!OidIsValid(python.function))

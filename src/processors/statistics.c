@@ -22,6 +22,9 @@
 /* A subquery repeats earlier ones, so this keeps a chain of them from doubling. */
 #define MAX_SUBQUERY_LENGTH 2000
 
+/* Each subquery costs the parser memory for every column of the source. */
+#define MAX_REREAD_COLUMNS 20000
+
 /* The current rows again, with the value as column c1; NULL unless that is cheap and safe.
  */
 static SqlExpr *
@@ -32,6 +35,10 @@ second_reading(Pipeline *pipeline, SqlExpr *value)
 	if ((kind != RELKIND_RELATION && kind != RELKIND_PARTITIONED_TABLE &&
 		 kind != RELKIND_MATVIEW) ||
 		pipeline->query->last_pinned >= 0 || pipeline->query->joins > 0)
+		return NULL;
+
+	pipeline->reread_columns += list_length(pipeline->columns);
+	if (pipeline->reread_columns > MAX_REREAD_COLUMNS)
 		return NULL;
 
 	char *rows = pipeline_select(pipeline, list_make1(pipeline_value(pipeline, value)));

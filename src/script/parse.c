@@ -15,6 +15,7 @@
 #include "script/value.h"
 
 #define MAX_JSON_MEGABYTES 16
+#define MAX_JSON_VALUES 1000000
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /*
@@ -45,6 +46,7 @@ convert(json_t *json, const char *key, const char **rest)
 	json_t *item;
 
 	check_stack_depth();
+	CHECK_FOR_INTERRUPTS();
 	value->key = key ? pstrdup(key) : NULL;
 
 	switch (json_typeof(json))
@@ -86,14 +88,10 @@ convert(json_t *json, const char *key, const char **rest)
 }
 
 ScriptValue *
-script_parse_json(const char *json, const char *what)
+script_parse_stored_json(const char *json, const char *what)
 {
 	json_error_t error;
 	ScriptValue *volatile value = NULL;
-
-	if (strlen(json) > MAX_JSON_MEGABYTES * 1024 * 1024)
-		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-						errmsg("%s is larger than %d MB", what, MAX_JSON_MEGABYTES)));
 
 	if (strncmp(json, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
 		json += strlen(BYTE_ORDER_MARK);
@@ -123,4 +121,38 @@ script_parse_json(const char *json, const char *what)
 	}
 	PG_END_TRY();
 	return value;
+}
+
+/* Every value but the outermost follows a comma or an opening bracket. */
+static int
+count_values(const char *json)
+{
+	bool in_string = false;
+	int count = 0;
+
+	for (const char *c = json; *c; c++)
+	{
+		if (*c == '\\' && c[1] != '\0')
+			c++;
+		else if (*c == '"')
+			in_string = !in_string;
+		else if (!in_string)
+			count += *c == ',' || *c == '[' || *c == '{';
+	}
+	return count;
+}
+
+ScriptValue *
+script_parse_json(const char *json, const char *what)
+{
+	if (strlen(json) > MAX_JSON_MEGABYTES * 1024 * 1024)
+		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+						errmsg("%s is larger than %d MB", what, MAX_JSON_MEGABYTES)));
+
+	/* jansson takes hundreds of bytes for a value, and cannot be interrupted. */
+	if (count_values(json) > MAX_JSON_VALUES)
+		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+						errmsg("%s has more than %d values", what, MAX_JSON_VALUES)));
+
+	return script_parse_stored_json(json, what);
 }

@@ -100,7 +100,7 @@ check_step_keys(const Step *step)
 }
 
 static List *
-append_steps(List *steps, ScriptValue *list, bool disabled, const Options *options)
+append_steps(List *steps, ScriptValue *list, bool disabled, Options *options)
 {
 	check_stack_depth();
 	foreach_ptr(ScriptValue, node, script_objects(list, "steps"))
@@ -136,7 +136,7 @@ append_steps(List *steps, ScriptValue *list, bool disabled, const Options *optio
 }
 
 List *
-script_steps(ScriptValue *normalized, const Options *options)
+script_steps(ScriptValue *normalized, Options *options)
 {
 	return append_steps(NIL, script_member(normalized, "steps"), false, options);
 }

@@ -15,6 +15,7 @@ typedef struct Options
 	List *order_by;			/* names of source columns */
 	bool missing_as_empty;
 	bool require_pushdown;
+	Size expanded_bytes; /* what variables have added to the script so far */
 } Options;
 
 typedef struct ParamSpec
@@ -57,7 +58,7 @@ typedef struct Step
 	bool disabled;
 	ScriptValue *params; /* an object, or NULL */
 	const ParamSpec *specs;
-	const Options *options;
+	Options *options;
 
 	/* Where the step sits in the script, for editing */
 	ScriptValue *node;
@@ -66,7 +67,7 @@ typedef struct Step
 
 /* Brings an export, one step, or a list of either to the form {"steps": [...]}. */
 extern ScriptValue *script_normalize(ScriptValue *script);
-extern List *script_steps(ScriptValue *normalized, const Options *options);
+extern List *script_steps(ScriptValue *normalized, Options *options);
 extern Options *script_options(const ScriptValue *options);
 
 /*

@@ -33,6 +33,9 @@ typedef struct ScriptValue
 /* In parse.c.  "what" names the document in errors. */
 extern ScriptValue *script_parse_json(const char *json, const char *what);
 
+/* The same without limits, which a script may outgrow by being stored or edited. */
+extern ScriptValue *script_parse_stored_json(const char *json, const char *what);
+
 extern char *script_to_json(const ScriptValue *value);
 
 /* NULL when the member is absent or JSON null, or "object" is NULL. */

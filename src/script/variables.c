@@ -5,10 +5,14 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "lib/stringinfo.h"
 
 #include "script/script.h"
 #include "util/suggest.h"
+
+#define MAX_EXPANDED_MEGABYTES 16
 
 static void
 undefined_variable(const ScriptValue *variables, const char *name)
@@ -25,6 +29,19 @@ undefined_variable(const ScriptValue *variables, const char *name)
 						: errhint("Give it a value in the option \"variables\".")));
 }
 
+static void
+append_value(StringInfo result, const ScriptValue *value, Options *options)
+{
+	const char *text = value->text ? value->text : script_to_json(value);
+
+	options->expanded_bytes += strlen(text);
+	if (options->expanded_bytes > MAX_EXPANDED_MEGABYTES * 1024 * 1024)
+		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+						errmsg("variables add more than %d MB to the script",
+							   MAX_EXPANDED_MEGABYTES)));
+	appendStringInfoString(result, text);
+}
+
 static const char *
 expand(const Step *step, const char *text, bool must_exist)
 {
@@ -39,13 +56,13 @@ expand(const Step *step, const char *text, bool must_exist)
 		char *name = pnstrdup(open + 2, close - open - 2);
 		ScriptValue *value = script_member(variables, name);
 
+		CHECK_FOR_INTERRUPTS();
 		if (value == NULL && must_exist)
 			undefined_variable(variables, name);
 
 		appendBinaryStringInfo(&result, text, (value ? open : close + 1) - text);
 		if (value)
-			appendStringInfoString(&result,
-								   value->text ? value->text : script_to_json(value));
+			append_value(&result, value, step->options);
 		text = close + 1;
 	}
 	appendStringInfoString(&result, text);

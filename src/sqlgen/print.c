@@ -6,6 +6,7 @@
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "lib/stringinfo.h"
 #include "miscadmin.h"
 #include "nodes/bitmapset.h"
@@ -23,6 +24,28 @@
  */
 #define FENCE "WITH once AS (SELECT)"
 
+/* The server needs some fifty times a query's size to parse it. */
+#define MAX_SQL_MEGABYTES 16
+#define MAX_PASSED_VALUES 250000
+
+/* In bytes of SQL that the planner copies: see assemble(). */
+#define MAX_COPIED_IN_ONE_PART (8 * 1024 * 1024)
+#define MAX_COPIED_PER_PART (128 * 1024)
+#define MIN_SELECTS_PER_PART 8
+
+/* A SELECT's text before and after the subquery in its FROM clause */
+typedef struct SelectText
+{
+	StringInfo head;
+	StringInfo tail;
+} SelectText;
+
+typedef struct Alias
+{
+	NameData name; /* hash key */
+	int requests;
+} Alias;
+
 typedef struct Printer
 {
 	Layout *layout;
@@ -31,9 +54,19 @@ typedef struct Printer
 	int indent;
 	int line_start;
 	Bitmapset *steps; /* those behind the current line */
+	int64 size;		  /* of all expressions so far */
+	int64 passed;	  /* values handed from one SELECT to the next */
 } Printer;
 
 static void print_definition(Printer *printer, const SqlExpr *expr);
+
+static void
+too_large(const char *detail)
+{
+	ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+					errmsg("the script's query is too large"), errdetail("%s", detail),
+					errhint("Split the script, and build a table from its first part.")));
+}
 
 static void
 print_expr(Printer *printer, const SqlExpr *expr, SqlPrecedence at_least)
@@ -63,6 +96,9 @@ print_definition(Printer *printer, const SqlExpr *expr)
 	{
 		if (expr->is_tall && part->arg && foreach_current_index(part) > 0)
 			appendStringInfo(printer->out, "\n%*s", printer->indent + CASE_INDENT, "");
+		printer->size += strlen(part->text);
+		if (printer->size > MAX_SQL_MEGABYTES * 1024 * 1024)
+			too_large(psprintf("It would be over %d MB of SQL.", MAX_SQL_MEGABYTES));
 		appendStringInfoString(printer->out, part->text);
 		if (part->arg)
 			print_expr(printer, part->arg, part->at_least);
@@ -171,24 +207,28 @@ print_clauses(Printer *printer, const Select *select)
 static const char *
 unique_alias(HTAB *taken, const char *wanted)
 {
-	const char *alias = sql_short_name(wanted);
-	bool is_taken = true;
-
-	for (int attempt = 2;; attempt++)
+	for (const char *name = wanted;;)
 	{
-		hash_search(taken, alias, HASH_ENTER, &is_taken);
+		bool is_taken;
+		Alias *alias = hash_search(taken, sql_short_name(name), HASH_ENTER, &is_taken);
+
 		if (!is_taken)
-			return alias;
-		alias = sql_short_name(psprintf("%s_%d", wanted, attempt));
+		{
+			alias->requests = 1;
+			return sql_short_name(name);
+		}
+
+		alias = hash_search(taken, sql_short_name(wanted), HASH_FIND, NULL);
+		name = psprintf("%s_%d", wanted, ++alias->requests);
 	}
 }
 
 /* The values that an inner SELECT hands to the next, each under a name of its own. */
 static List *
-passed_values(const Printer *printer)
+passed_values(Printer *printer)
 {
 	HASHCTL control = {
-		.keysize = NAMEDATALEN, .entrysize = NAMEDATALEN, .hcxt = CurrentMemoryContext};
+		.keysize = NAMEDATALEN, .entrysize = sizeof(Alias), .hcxt = CurrentMemoryContext};
 	HTAB *taken =
 		hash_create("aliases", 64, &control, HASH_ELEM | HASH_STRINGS | HASH_CONTEXT);
 	List *items = NIL;
@@ -208,7 +248,65 @@ passed_values(const Printer *printer)
 		items = lappend(items, item);
 	}
 	hash_destroy(taken);
+
+	if (list_length(items) > MaxTupleAttributeNumber)
+		too_large(psprintf(
+			"A subquery would have over %d columns, with those that steps work in.",
+			MaxTupleAttributeNumber));
+	printer->passed += list_length(items);
+	if (printer->passed > MAX_PASSED_VALUES)
+		too_large(psprintf("Its subqueries would have over %d columns in all.",
+						   MAX_PASSED_VALUES));
 	return items;
+}
+
+/* Where the part that starts at SELECT "first" ends, if the planner may copy so much of it.
+ */
+static int
+end_of_part(const SelectText *texts, int first, int count, int64 may_copy)
+{
+	int64 size = 0;
+	int end = first;
+
+	do
+	{
+		size += texts[end].head->len + texts[end].tail->len;
+		may_copy -= size;
+	} while (++end < count && (may_copy > 0 || end - first < MIN_SELECTS_PER_PART));
+	return end;
+}
+
+/*
+ * The planner copies a subquery once for each that is around it, so a thousand
+ * levels take gigabytes.  Such a query is cut into materialized parts, at the price
+ * that a reader's filters reach only the last.
+ */
+static char *
+assemble(const SelectText *texts, int count)
+{
+	bool is_whole = end_of_part(texts, 0, count, MAX_COPIED_IN_ONE_PART) == count;
+	StringInfo sql = makeStringInfo();
+
+	for (int first = 0, end, part = 1; first < count; first = end, part++)
+	{
+		end = is_whole ? count : end_of_part(texts, first, count, MAX_COPIED_PER_PART);
+
+		if (end < count)
+			appendStringInfo(sql, "\n%s part%d AS MATERIALIZED (", first ? "," : "WITH",
+							 part);
+		for (int number = end - 1; number >= first; number--)
+			appendStringInfoString(sql, texts[number].head->data);
+		if (first > 0)
+			appendStringInfo(sql, "TABLE part%d", part - 1);
+		for (int number = first; number < end; number++)
+			appendStringInfoString(sql, texts[number].tail->data);
+
+		/* The line break keeps ";" or ")" out of a comment. */
+		appendStringInfoString(sql, end < count ? "\n)" : "\n");
+	}
+
+	/* Every head starts with a line break. */
+	return sql->data + 1;
 }
 
 char *
@@ -216,8 +314,7 @@ sql_print(const SqlQuery *query, const List *outputs)
 {
 	Printer printer = {.layout = layout_query(query, outputs)};
 	int count = list_length(printer.layout->selects);
-	StringInfo *heads = palloc_array(StringInfo, count);
-	StringInfo tails = makeStringInfo();
+	SelectText *texts = palloc_array(SelectText, count);
 
 	/* Inner SELECTs name the columns of outer ones, so they are written first. */
 	foreach_ptr(Select, select, printer.layout->selects)
@@ -228,7 +325,7 @@ sql_print(const SqlQuery *query, const List *outputs)
 
 		CHECK_FOR_INTERRUPTS();
 		printer.indent = Min(2 * (count - 1 - number), MAX_INDENT);
-		printer.out = heads[number] = makeStringInfo();
+		printer.out = texts[number].head = makeStringInfo();
 		if (select->is_fenced && !is_outermost)
 			new_line(&printer, FENCE);
 		new_line(&printer, "SELECT");
@@ -239,29 +336,22 @@ sql_print(const SqlQuery *query, const List *outputs)
 			appendStringInfoString(printer.out, " 1");
 		new_line(&printer, number > 0 ? "FROM (" : "FROM ");
 
-		printer.out = tails;
+		StringInfo tail = printer.out = texts[number].tail = makeStringInfo();
+
 		if (number > 0)
-			appendStringInfo(tails, "\n%*s)", printer.indent, "");
+			appendStringInfo(tail, "\n%*s)", printer.indent, "");
 		else
-			appendStringInfoString(tails, query->source ? query->source : "(SELECT)");
-		appendStringInfoString(tails, " AS " INPUT_ALIAS);
+			appendStringInfoString(tail, query->source ? query->source : "(SELECT)");
+		appendStringInfoString(tail, " AS " INPUT_ALIAS);
 		print_clauses(&printer, select);
 
 		/* Flush the last line's comment, without starting another line. */
 		new_line(&printer, "");
-		tails->data[tails->len = printer.line_start - 1] = '\0';
+		tail->data[tail->len = printer.line_start - 1] = '\0';
 
 		foreach_ptr(SqlOutput, item, is_outermost ? NIL : items)
 			layout_named(printer.layout, item->value)->alias = item->name;
 	}
 
-	StringInfo sql = makeStringInfo();
-
-	for (int number = count - 1; number >= 0; number--)
-		appendStringInfoString(sql, heads[number]->data);
-
-	/* Every head starts with a line break.  The last one keeps ";" or ")" out of a comment.
-	 */
-	appendStringInfo(sql, "%s\n", tails->data);
-	return sql->data + 1;
+	return assemble(texts, count);
 }

@@ -52,7 +52,8 @@ GEOMETRIES = [
     '{"type": "Feature", "geometry": {"type": "LineString", "coordinates": [[0,0],[1,1]]}}',
 ]
 WORDS = [
-    "", " ", " Zoé Martin ", "Paris", "FR", "true", "a,b,,c", "İß ǅ ﬃ ΑΣ", "😀e\u0301\u200d",
+    "", " ", " Zoé Martin ", "Paris", "FR", "true", "a,b,,c", "İß ǅ ﬃ ΑΣ",
+    "😀e\u0301\u200d",
     "中文。Next one. Third", "a\r\nb\tc", "it's \\ \"q\" $$ */ -- $1 %s",
     "zoe@example.org", "https://u:p@example.org:80/a%2?b=1&c=%ff%00#x", "b=1&c=%C3%A9&b",
     "192.0.2.1", "2001:db8::1", "Mozilla/5.0 (X11; Linux) Firefox/128.0", "ab " * 200,
