@@ -39,3 +39,15 @@ SELECT columns_of('typed');
 UPDATE staging SET amount = '5';
 SELECT rows FROM prepare.build('typed', 'pg_temp.fresh');
 SELECT columns_of('fresh');
+
+-- with no earlier compile to go by, a column that has no values takes the table's type
+SELECT prepare.step('Cast', '{"columns": ["amount"], "to": "auto"}')
+    || prepare.step('RemoveRowsOnEmpty', '{"columns": ["amount"]}')
+    || prepare.python('cell', 'def process(row): return int(row["amount"]) / 2', 'half')
+    || prepare.formula('more', 'half + 1') AS script \gset
+SELECT rows FROM prepare.run('staging', :'script', 'pg_temp.halves');
+UPDATE staging SET amount = '';
+SELECT rows FROM prepare.run('staging', :'script', 'halves', mode => 'append');
+TRUNCATE staging;
+SELECT rows FROM prepare.run('staging', :'script', 'halves', mode => 'append');
+TABLE halves;

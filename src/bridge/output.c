@@ -104,24 +104,7 @@ read_integer(Output *output, const char *cell, int length)
 static int
 lossless_bit(Oid typid)
 {
-	switch (typid)
-	{
-		case BOOLOID:
-			return FITS_BOOLEAN;
-		case FLOAT4OID:
-		case FLOAT8OID:
-			return FITS_DOUBLE;
-		case NUMERICOID:
-			return FITS_NUMERIC;
-		case DATEOID:
-			return FITS_DATE;
-		case TIMESTAMPOID:
-			return FITS_TIMESTAMP;
-		case TIMESTAMPTZOID:
-			return FITS_TIMESTAMPTZ;
-		default:
-			return 0;
-	}
+	return type_fits_bit(typid == FLOAT4OID ? FLOAT8OID : typid);
 }
 
 static bool

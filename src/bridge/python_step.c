@@ -151,6 +151,8 @@ python_add_output(Pipeline *pipeline, PythonStep *python, const char *name)
 	*output = (PythonOutput){name, TEXTOID, replaced ? replaced->value->typmod : -1};
 	if (replaced)
 		output->typid = getBaseTypeAndTypmod(replaced->value->typid, &output->typmod);
+	else
+		output->typid = step_unseen_output_type(pipeline, name);
 	python->outputs = lappend(python->outputs, output);
 	if (list_length(python->outputs) > list_length(pipeline->columns))
 		columns_check_room(pipeline,

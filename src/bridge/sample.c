@@ -103,10 +103,9 @@ take_sample(Pipeline *pipeline, PythonStep *python)
 	foreach_ptr(char, name, python->signature.inputs)
 	{
 		int i = foreach_current_index(name);
-		Oid type =
-			sample->writers[i]
-				? narrowest_type(step_column_fits(pipeline, "input", name, sample->fits[i]))
-				: InvalidOid;
+		Oid type = sample->writers[i]
+					   ? narrowest_type(step_input_fits(pipeline, name, sample->fits[i]))
+					   : InvalidOid;
 
 		if (type == INT8OID)
 			python->signature.integers = lappend(python->signature.integers, name);
@@ -232,8 +231,8 @@ settle_type(Pipeline *pipeline, const Evidence *evidence)
 	else if (evidence->keeps_type)
 		return;
 	else
-		output->typid = narrowest_type(step_column_fits(
-			pipeline, "output", output->name, is_decimal ? FITS_NUMERIC : evidence->fits));
+		output->typid = narrowest_type(step_output_fits(
+			pipeline, output->name, is_decimal ? FITS_NUMERIC : evidence->fits));
 	output->typmod = -1;
 }
 

@@ -137,8 +137,8 @@ compile_again(Oid recipe, Definition *definition, const Target *target)
 {
 	if (!may_compile_again(recipe, definition))
 		return NULL;
-	if (!target->is_new)
-		definition->request.earlier_reports = definition->reports;
+	definition->request.target = target->relid;
+	definition->request.earlier_reports = target->is_new ? NIL : definition->reports;
 
 	bool may_edit = caller_owns(recipe);
 	OwnerScope scope = become_owner(recipe);
@@ -267,6 +267,7 @@ prepare_run(PG_FUNCTION_ARGS)
 	CompileRequest request = request_from_arguments(fcinfo, 0, 1, 3);
 	Target *target = target_arguments(fcinfo, 2, 4);
 
+	request.target = target->relid;
 	PushActiveSnapshot(GetTransactionSnapshot());
 
 	Datum result =

@@ -8,6 +8,8 @@
  */
 #include "postgres.h"
 
+#include "utils/lsyscache.h"
+
 #include "compiler/pipeline.h"
 #include "functions/narrowest.h"
 
@@ -23,6 +25,12 @@ step_learns_from_rows(Pipeline *pipeline)
 	}
 }
 
+static char *
+output_key(const char *name)
+{
+	return psprintf("output %s", name);
+}
+
 static int
 earlier_fits(const Pipeline *pipeline, const char *key)
 {
@@ -36,11 +44,23 @@ earlier_fits(const Pipeline *pipeline, const char *key)
 	return FITS_ALL;
 }
 
-int
-step_column_fits(Pipeline *pipeline, const char *side, const char *name, int fits)
+/* Any type holds no values, so a column without them takes that of the table to fill. */
+static int
+or_as_in_target(const Pipeline *pipeline, const char *name, int fits)
+{
+	Oid target = pipeline->request->target;
+	AttrNumber column = fits == FITS_ALL && OidIsValid(target)
+							? get_attnum(target, sql_short_name(name))
+							: InvalidAttrNumber;
+	int bit = column > 0 ? type_fits_bit(getBaseType(get_atttype(target, column))) : 0;
+
+	return bit ? bit : fits;
+}
+
+static int
+record_fits(Pipeline *pipeline, const char *key, int fits)
 {
 	ScriptValue *finding = palloc_object(ScriptValue);
-	const char *key = psprintf("%s %s", side, name);
 
 	fits &= earlier_fits(pipeline, key);
 	*finding =
@@ -48,4 +68,23 @@ step_column_fits(Pipeline *pipeline, const char *side, const char *name, int fit
 	step_learns_from_rows(pipeline);
 	pipeline->report->findings->items = lappend(pipeline->report->findings->items, finding);
 	return fits;
+}
+
+int
+step_input_fits(Pipeline *pipeline, const char *name, int fits)
+{
+	return record_fits(pipeline, psprintf("input %s", name), fits);
+}
+
+int
+step_output_fits(Pipeline *pipeline, const char *name, int fits)
+{
+	return or_as_in_target(pipeline, name, record_fits(pipeline, output_key(name), fits));
+}
+
+Oid
+step_unseen_output_type(const Pipeline *pipeline, const char *name)
+{
+	return narrowest_type(
+		or_as_in_target(pipeline, name, earlier_fits(pipeline, output_key(name))));
 }

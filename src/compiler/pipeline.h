@@ -32,13 +32,16 @@ typedef struct Dataset
 
 typedef struct CompileRequest
 {
-	Oid source;			   /* InvalidOid for none */
-	ScriptValue *script;   /* normalized */
-	ScriptValue *options;  /* an object */
-	List *datasets;		   /* what the script's names meant when it was stored */
-	List *earlier_reports; /* of this same script, if its types must not narrow */
-	int upto_step;		   /* the last step to compile, or -1 for all */
+	Oid source;			  /* InvalidOid for none */
+	ScriptValue *script;  /* normalized */
+	ScriptValue *options; /* an object */
+	List *datasets;		  /* what the script's names meant when it was stored */
+	int upto_step;		  /* the last step to compile, or -1 for all */
 	bool count_rows;
+
+	/* For a build into a table that exists; see findings.c. */
+	Oid target;
+	List *earlier_reports; /* of this same script */
 
 	/* The view that the query is for; a NULL name if it will not be kept. */
 	Oid view_schema;
@@ -182,11 +185,14 @@ extern char *pipeline_measure(Pipeline *pipeline, const char *aggregate, SqlExpr
 extern void step_learns_from_rows(Pipeline *pipeline);
 
 /*
- * Takes the text_fits() of all values of a column that the step reads ("input") or
- * writes ("output").  Returns those that also hold the values of an earlier compile.
+ * These take the text_fits() of all values of a column that the step reads or writes, and
+ * return those that also hold the values of an earlier compile.
  */
-extern int step_column_fits(Pipeline *pipeline, const char *side, const char *name,
-							int fits);
+extern int step_input_fits(Pipeline *pipeline, const char *name, int fits);
+extern int step_output_fits(Pipeline *pipeline, const char *name, int fits);
+
+/* The type for a new column of which the step has seen no value. */
+extern Oid step_unseen_output_type(const Pipeline *pipeline, const char *name);
 
 /*
  * Other relations, in source.c

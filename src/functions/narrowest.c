@@ -185,12 +185,22 @@ text_fits(const char *text, int length)
 	return 0;
 }
 
+/* In the order of their bits */
+static const Oid types[] = {BOOLOID, INT8OID,	   FLOAT8OID,	  NUMERICOID,
+							DATEOID, TIMESTAMPOID, TIMESTAMPTZOID};
+
+int
+type_fits_bit(Oid typid)
+{
+	for (size_t i = 0; i < lengthof(types); i++)
+		if (types[i] == typid)
+			return 1 << i;
+	return 0;
+}
+
 Oid
 narrowest_type(int fits)
 {
-	static const Oid types[] = {BOOLOID, INT8OID,	   FLOAT8OID,	  NUMERICOID,
-								DATEOID, TIMESTAMPOID, TIMESTAMPTZOID};
-
 	for (size_t i = 0; i < lengthof(types) && fits != FITS_ALL; i++)
 		if (fits & (1 << i))
 			return types[i];

@@ -22,6 +22,9 @@
 /* PostgreSQL's input function for each of these types reads the text, under any setting. */
 extern int text_fits(const char *text, int length);
 
+/* 0 for a type that has no bit. */
+extern int type_fits_bit(Oid typid);
+
 /* Text when nothing fits, and for FITS_ALL, which means that there were no values. */
 extern Oid narrowest_type(int fits);
 

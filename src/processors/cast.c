@@ -185,8 +185,8 @@ cast_to_narrowest(Pipeline *pipeline, const List *columns, bool fails)
 	foreach_ptr(Column, column, texts)
 	{
 		const char *bits = measured[foreach_current_index(column)];
-		int fits = step_column_fits(pipeline, "output", column->name,
-									bits ? pg_strtoint32(bits) : FITS_ALL);
+		int fits =
+			step_output_fits(pipeline, column->name, bits ? pg_strtoint32(bits) : FITS_ALL);
 
 		if (narrowest_type(fits) != TEXTOID)
 			column_update(pipeline, column,
