@@ -12,6 +12,9 @@ SELECT :call, NULL::record[]) FROM t;
 SELECT :call, ARRAY[ROW(1), NULL]) FROM t;
 SELECT :call, ARRAY[ROW(1), ROW('a'::text)]) FROM t;
 
+-- a script's rows have no input row to take a column from, whatever the signature says
+SELECT prepare.apply(ROW(1, 1::int8), 'pg_temp.r__step1(bytea)', '{"mode": "script", "in": ["id"], "out": ["id"]}'::text, id), id FROM t;
+
 -- a request that claims two billion rows, with a column and without
 \set VERBOSITY default
 \set SHOW_CONTEXT never

@@ -116,6 +116,9 @@ signature_from_json(const char *json)
 		.outputs = MEMBER(script_strings, "out"),
 		.declared = MEMBER(script_strings, "declared"),
 	};
+	/* A script's rows stem from no input row, which the node knows by "frames". */
+	signature->frames |= signature->mode == MODE_SCRIPT;
+
 	foreach_ptr(ScriptValue, columns, script_items(script_member(object, "others")))
 		signature->others = lappend(signature->others, script_strings(columns, "others"));
 	return signature;

@@ -17,6 +17,10 @@ SELECT prepare.create_recipe('recipe', 'cities',
     prepare.python('cell', 'def process(row): return repr(row)', 'out0'));
 SELECT prepare.create_recipe('frames', 'cities', prepare.step('PythonScript',
     '{"code": "df = df[[]].assign(out0 = 1)"}'));
+SELECT prepare.create_recipe('series', 'cities', prepare.python('row',
+    'def process(rows): return rows', vectorize => true));
+SELECT prepare.create_recipe('twice', 'cities', prepare.python('rows',
+    'def process(row): return [row, {"out0": 1}]'));
 CREATE FUNCTION stand_in(batch bytea) RETURNS SETOF bytea LANGUAGE plpython3u AS $$
     replies = plpy.execute("SHOW fuzz.replies")[0]["fuzz.replies"].split()
     return map(bytes.fromhex, replies if batch[:1] in b"RF" else [])
@@ -24,15 +28,24 @@ $$
 """
 
 _TYPES = ["text"] * 8 + list(tables.VALUES)
-_STEP_FUNCTIONS = ["recipe__step1", "frames__step1"]
+
+# The mode of each step, and whether it takes frames
+_STEPS = {
+    "recipe__step1": ("cell", False),
+    "frames__step1": ("script", True),
+    "series__step1": ("row", True),
+    "twice__step1": ("rows", False),
+}
 
 
 def _column(random: Random, rows: int) -> bytes:
-    encoding = random.choice("tttqqd=")
+    encoding = random.choice("tttqqqd=")
     if encoding == "t":
         data = "\0".join(corpus.sample(random, corpus.CELLS) for _ in range(rows)).encode()
     elif encoding == "q":
-        data = struct.pack(f"={rows}q", *random.choices(corpus.BIG_INTEGERS, k=rows))
+        data = struct.pack(
+            f"={rows}q", *random.choices([0] * 20 + corpus.BIG_INTEGERS, k=rows)
+        )
     elif encoding == "d":
         data = struct.pack(f"={rows}d", *random.choices(corpus.FLOATS, k=rows))
     else:
@@ -58,7 +71,9 @@ def _message(random: Random, kind: str, meta: Any, columns: int) -> bytes:
 
 def _apply(random: Random, calls: Calls, function: str, damage: float) -> tuple[str, int]:
     """A query that calls apply(), and the number of columns that it expects in a reply."""
-    mode = random.choice(("cell", "row", "rows", "script"))
+    mode, frames = _STEPS.get(function) or random.choice(list(_STEPS.values()))
+    if random.random() < 0.2:
+        mode, frames = random.choice(list(_STEPS.values()))[0], random.random() < 0.5
     cells = random.sample(tables.COLUMNS, random.randint(0, 3))
     outputs = [
         random.choice([f"out{n}", *cells]) for n in range(random.choice((1, 1, 0, 3)))
@@ -69,7 +84,7 @@ def _apply(random: Random, calls: Calls, function: str, damage: float) -> tuple[
     signature: dict[str, Any] = {
         "step": 1,
         "mode": mode,
-        "frames": mode == "script" or random.random() < 0.2,
+        "frames": frames,
         "in": cells,
         "out": outputs,
         "declared": outputs[: random.randint(0, 3)],
@@ -105,13 +120,13 @@ def _apply(random: Random, calls: Calls, function: str, damage: float) -> tuple[
             f"prepare.field({call}, {random.randint(0, 3)}, NULL::{random.choice(_TYPES)})"
         )
     # A second set-returning call takes the step out of the batching node.
-    beside = random.choice(("id", "id", "generate_series(1, 2)"))
-    query = f"SELECT {call}, {beside} FROM cities WHERE id < {random.choice((1, 1, 9))}"
+    beside = random.choice(("", "", "", ", id", ", name", ", generate_series(1, 2)"))
+    query = f"SELECT {call}{beside} FROM cities WHERE id < {random.choice((1, 1, 9))}"
     return query, len(outputs) + (mode == "rows" and not signature["frames"])
 
 
 def arguments(random: Random, calls: Calls) -> str:
-    return _apply(random, calls, random.choice(_STEP_FUNCTIONS), 0.6)[0]
+    return _apply(random, calls, random.choice(list(_STEPS)), 0.4)[0]
 
 
 def replies(random: Random, calls: Calls) -> tuple[str, str]:
@@ -148,6 +163,4 @@ def requests(random: Random) -> str:
     messages = [_message(random, "O", layout, 0)]
     messages += [_message(random, kind, None, 2) for kind in random.choices("RRRTFCD", k=2)]
     rows = ", ".join(f"('\\x{message.hex()}'::bytea)" for message in messages)
-    return (
-        f"SELECT {random.choice(_STEP_FUNCTIONS)}(column1) FROM (VALUES {rows}) AS requests"
-    )
+    return f"SELECT {random.choice(list(_STEPS))}(column1) FROM (VALUES {rows}) AS r"
