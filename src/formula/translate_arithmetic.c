@@ -68,7 +68,8 @@ number_range(const SqlExpr *number)
 
 	if (number->largest > 0)
 		return (NumberRange){number->largest, number->smallest};
-	if (isfinite(constant) && (constant > 0 || strcmp(number->constant, "0") == 0))
+	if (number->constant && isfinite(constant) &&
+		(constant > 0 || strcmp(number->constant, "0") == 0))
 		return (NumberRange){constant, constant > 0 ? constant : 1};
 
 	switch (typid)
