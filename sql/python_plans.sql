@@ -13,7 +13,7 @@ CREATE EXTENSION postgres_fdw;
 SELECT format('CREATE SERVER self FOREIGN DATA WRAPPER postgres_fdw OPTIONS (dbname %L, port %L, host %L)',
     current_database(), current_setting('port'), split_part(current_setting('unix_socket_directories'), ',', 1)) AS command \gset
 :command;
-CREATE USER MAPPING FOR CURRENT_USER SERVER self;
+CREATE USER MAPPING FOR CURRENT_USER SERVER self OPTIONS (user :'USER');
 CREATE FOREIGN TABLE remote (id int, grp int, word text) SERVER self OPTIONS (table_name 't');
 ANALYZE t, parts, picks;
 

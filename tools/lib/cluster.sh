@@ -61,8 +61,9 @@ copy_server() {
 	fi
 }
 
-# use_server PG_CONFIG: builds the extension, installs it into a private copy of that
-# server, and puts the copy first on PATH.  Sets server_bin.
+# use_server PG_CONFIG [VARIANT]: builds the extension, installs it into a private copy of
+# that server, and puts the copy first on PATH.  Sets server_bin.  A variant, such as a
+# build with other flags, has objects of its own.
 use_server() {
 	local bin root=$scratch/server
 
@@ -82,7 +83,7 @@ use_server() {
 	fi
 
 	server_bin=$root$bin
-	PATH=$bin:$PATH build_extension "build/$(tr / - <<<"${bin#/}")" "$root"
+	PATH=$bin:$PATH build_extension "build/${2:+$2-}$(tr / - <<<"${bin#/}")" "$root"
 	PATH=$server_bin:$PATH
 }
 

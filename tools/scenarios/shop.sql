@@ -47,7 +47,7 @@ SELECT prepare.create_recipe('summed', 'sales', prepare.step('PythonScript',
       "otherInputs": {"other": "sales"}}'));
 
 -- The query of each step type must also survive being printed and parsed again.
-\set example_tables `sed -n '/^CREATE TEMP TABLE orders/,/^$/ s/TEMP \|$//p' sql/examples.sql`
+\set example_tables `sed 's/TEMP TABLE/TABLE/' sql/include/example_tables.sql`
 :example_tables
 SELECT prepare.create_recipe('example_' || type, 'orders', example)
 FROM prepare.processors
