@@ -61,6 +61,11 @@ BEGIN
     EXECUTE 'SELECT * FROM bench.chain LIMIT 1';
     INSERT INTO results (work, prepare_ms, peer, peer_ms, target)
     VALUES (work, cpu_ms() - started, 'one second', 1000, 1);
+
+    started := cpu_ms();
+    PERFORM prepare.add_step('bench.chain', prepare.formula('early', first), before => 1);
+    INSERT INTO results (work, prepare_ms, peer, peer_ms, target)
+    VALUES (work || ', edited', cpu_ms() - started, 'one second', 1000, 1);
     DROP VIEW bench.chain;
 END
 $$;

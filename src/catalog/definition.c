@@ -151,6 +151,14 @@ definition_store(Oid view, const CompileRequest *request, const Compiled *compil
 				datasets.data);
 }
 
+void
+definition_clear(Oid view)
+{
+	command_run("CREATE OR REPLACE RULE " DEFINITION_RULE
+				" AS ON DELETE TO %s DO INSTEAD NOTHING",
+				sql_relation_name(view));
+}
+
 static bool
 is_constant(const Node *node, Oid typid)
 {

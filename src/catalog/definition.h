@@ -29,6 +29,9 @@ typedef struct Definition
 extern void definition_store(Oid view, const CompileRequest *request,
 							 const Compiled *compiled);
 
+/* Leaves the view a recipe, but with nothing to load until definition_store(). */
+extern void definition_clear(Oid view);
+
 /* An error, or NULL if "missing_ok", when the relation is not a recipe. */
 extern Definition *definition_load(Oid view, LOCKMODE lock, bool missing_ok);
 

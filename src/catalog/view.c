@@ -26,6 +26,8 @@
 #include "util/query.h"
 #include "util/suggest.h"
 
+#define FEW_COLUMNS 4
+
 static List *
 named_inputs(const Compiled *compiled)
 {
@@ -117,6 +119,13 @@ fit_columns(Oid view, Oid editor, Compiled *compiled)
 	List *old = shape_of_relation(view);
 	List *new = shape_of_query(compiled->sql);
 	int kept = shape_common_prefix(old, new);
+
+	/* The server reads the view's rules again for each column that is added or dropped. */
+	if (list_length(old) + list_length(new) - 2 * kept > FEW_COLUMNS)
+	{
+		definition_clear(view);
+		detach_recipe(view);
+	}
 
 	if (kept == list_length(old))
 		return NIL;
