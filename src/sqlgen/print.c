@@ -40,11 +40,11 @@ typedef struct SelectText
 	StringInfo tail;
 } SelectText;
 
-typedef struct Alias
+typedef struct TakenAlias
 {
 	NameData name; /* hash key */
 	int requests;
-} Alias;
+} TakenAlias;
 
 typedef struct Printer
 {
@@ -210,7 +210,7 @@ unique_alias(HTAB *taken, const char *wanted)
 	for (const char *name = wanted;;)
 	{
 		bool is_taken;
-		Alias *alias = hash_search(taken, sql_short_name(name), HASH_ENTER, &is_taken);
+		TakenAlias *alias = hash_search(taken, sql_short_name(name), HASH_ENTER, &is_taken);
 
 		if (!is_taken)
 		{
@@ -227,8 +227,9 @@ unique_alias(HTAB *taken, const char *wanted)
 static List *
 passed_values(Printer *printer)
 {
-	HASHCTL control = {
-		.keysize = NAMEDATALEN, .entrysize = sizeof(Alias), .hcxt = CurrentMemoryContext};
+	HASHCTL control = {.keysize = NAMEDATALEN,
+					   .entrysize = sizeof(TakenAlias),
+					   .hcxt = CurrentMemoryContext};
 	HTAB *taken =
 		hash_create("aliases", 64, &control, HASH_ELEM | HASH_STRINGS | HASH_CONTEXT);
 	List *items = NIL;
