@@ -81,7 +81,7 @@ FROM pg_attribute WHERE attrelid = 'ascii'::regclass AND attnum > 1;
 UPDATE cases SET reads = coalesce(
     (SELECT array_agg(columns.name ORDER BY attnum) FROM columns
      WHERE EXISTS (SELECT FROM jsonb_path_query(script, 'strict $[0].params.** ? (@.type() == "string")') AS param
-                   WHERE param #>> '{}' ~ format('(^|[^\w.])%s\M(?!\()', columns.name))),
+                   WHERE param #>> '{}' ~ format('\m%s\M(?!\()', columns.name))),
     (SELECT array_agg(columns.name ORDER BY attnum) FROM columns
      WHERE columns.name ~ format('^(%s)$', script #>> '{0,params,columnNamePattern}')),
     ARRAY(SELECT columns.name FROM columns ORDER BY attnum));

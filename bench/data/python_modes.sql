@@ -11,4 +11,4 @@ FROM (VALUES ('cell', false, 'return (row["city"] or "").upper()'),
 UNION ALL
 SELECT script
 FROM (VALUES ('{"input": "all"}'::jsonb), ('{"input": "batch", "batchSize": 10000}'), ('{"input": "row"}')) AS modes (mode),
-     prepare.step('PythonScript', mode || '{"code": "df = df[[\"city\"]].dropna()"}') AS script;
+     prepare.step('PythonScript', mode || '{"code": "df = df.city.str.upper().to_frame()"}') AS script;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -76,6 +77,10 @@ class VectorizedStep(Step):
         self.rows_type = _RowsWithValues if calls_values else Rows
 
     def feed(self, batch: wire.Message) -> Iterator[bytes]:
+        # An accessor such as .str leaves its Series in a cycle. The collector counts
+        # objects, not bytes, and so would let dozens of earlier batches pile up.
+        gc.collect(1)
+
         errors: dict[int, str] = {}
         try:
             result = self.process(
