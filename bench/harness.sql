@@ -25,7 +25,7 @@ $$;
 
 -- Every column of every row is computed, and none is sent.  The best of several attempts,
 -- which stop once they have taken long enough for noise to matter little.
-CREATE FUNCTION scan_ms(query text, attempts int DEFAULT 3, enough_ms float8 DEFAULT 700) RETURNS float8
+CREATE FUNCTION scan_ms(query text, attempts int DEFAULT 3, enough_ms float8 DEFAULT 500) RETURNS float8
 LANGUAGE plpgsql AS $$
 DECLARE
     best float8;
