@@ -24,6 +24,8 @@ CREATE TABLE scripts (position serial, name text, script jsonb);
 INSERT INTO scripts (name, script) VALUES
     ('formula', prepare.formula('total', 'amount * qty')),
     ('reused', prepare.formula('x', 'amount * qty') || prepare.formula('y', 'x * x + x')),
+    ('long', (SELECT jsonb_agg(prepare.formula('f' || i, 'toUppercase(name) + ' || i || ' + trim(amount)')->0 ORDER BY i)
+              FROM generate_series(1, 60) AS i)),
     ('cell', prepare.python('cell', E'import citus_names\ndef process(row): return citus_names.first(row["name"])', 'initial')),
     ('outputs', prepare.python('row', E'def process(row):\n row["a"], row["b"] = row["name"].split()\n return row')
              || prepare.python('cell', 'def process(row): return row["b"].upper()', 'c')),
@@ -59,6 +61,9 @@ SELECT name, rows_of(name) = rows_of('local_' || name) AS same,
        ARRAY(SELECT step FROM prepare.explain(name::regclass) WHERE reason ~ 'leaves the shards')
 FROM scripts ORDER BY position;
 
+-- one of them is long enough to carry the guard against JIT
+SELECT pg_get_viewdef('long') ~ 'limit_jit';
+
 -- rows can be counted after any of them
 SELECT name, ARRAY(SELECT rows_out FROM prepare.explain(name::regclass, count_rows => true))
 FROM scripts WHERE name IN ('words', 'by_other', 'filled', 'counter') ORDER BY position;
@@ -81,6 +86,7 @@ END
 $$;
 SELECT * FROM build_method('formula');
 SELECT * FROM build_method('reused');
+SELECT * FROM build_method('long');
 SELECT * FROM build_method('cell');
 SELECT * FROM build_method('outputs');
 SELECT * FROM build_method('words');
