@@ -195,7 +195,7 @@ const Processor python_script_processors[] = {
 	{
 		.name = "PythonScript",
 		.summary = "Runs a Python script over the rows as a pandas DataFrame.",
-		.notes = "See [Python steps](../python.md#whole-table-scripts).",
+		.notes = "See [Python steps](python.md#whole-table-scripts).",
 		.params = PARAMS(
 			OPTIONAL("code", PARAM_STRING, NULL, "The script."),
 			OPTIONAL("file", PARAM_STRING, NULL, "Instead of `code`: a path on the server, read at each run."),

@@ -304,7 +304,7 @@ const Processor python_udf_processors[] = {
 	{
 		.name = "PythonUDF",
 		.summary = "Calls a Python function on each row, or on batches of rows.",
-		.notes = "See [Python steps](../python.md). `prepare.python()` builds this step without JSON escapes.",
+		.notes = "See [Python steps](python.md). `prepare.python()` builds this step without JSON escapes.",
 		.params = PARAMS(
 			CHOICE("mode", "CELL|ROW|MULTI_ROWS", NULL, "The function returns a value, a row, or a list of rows."),
 			REQUIRED("pythonSourceCode", PARAM_STRING, "Defines `process`."),
