@@ -279,12 +279,6 @@ recipe_open_for_edit(Oid view)
 	return definition;
 }
 
-Compiled *
-recipe_refresh(Oid view)
-{
-	return recipe_save_as_owner(&recipe_open_for_edit(view)->request);
-}
-
 List *
 compiled_inputs(const Compiled *compiled)
 {

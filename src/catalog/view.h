@@ -13,9 +13,6 @@
 /* Compiles the request, and creates or replaces the view that it names. */
 extern Compiled *recipe_save(const CompileRequest *request);
 
-/* Compiles a stored recipe again, as its owner, whose privileges the caller must have. */
-extern Compiled *recipe_refresh(Oid view);
-
 /* Locks a recipe and those that read it for a change, if the caller may make one. */
 extern Definition *recipe_open_for_edit(Oid view);
 

@@ -19,6 +19,7 @@
 #include "utils/lsyscache.h"
 
 #include "functions/cell_text.h"
+#include "functions/slice.h"
 
 /* Assigning the variables costs nothing, where setting the GUCs per value would. */
 TextSettings
@@ -266,9 +267,7 @@ prepare_to_text(PG_FUNCTION_ARGS)
 	if (call->fn_extra == NULL)
 		call->fn_extra = cell_writer(get_fn_expr_argtype(call, 0), call->fn_mcxt);
 
-	initStringInfo(&out);
-	out.len = VARHDRSZ;
+	start_text(&out);
 	append_cell_text(&out, call->fn_extra, PG_GETARG_DATUM(0));
-	SET_VARSIZE(out.data, out.len);
-	PG_RETURN_POINTER(out.data);
+	return finish_text(&out);
 }

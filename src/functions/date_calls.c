@@ -178,20 +178,6 @@ date_arg(FunctionCallInfo fcinfo, DateCall *call, int n, DateValue *value)
 	}
 }
 
-static void
-start_text(StringInfo out)
-{
-	init_buffer(out, 60);
-	out->len = VARHDRSZ;
-}
-
-static Datum
-finish_text(StringInfo out)
-{
-	SET_VARSIZE(out->data, out->len);
-	PG_RETURN_POINTER(out->data);
-}
-
 /* In the type of the first argument. */
 static inline Datum
 date_result(const DateCall *call, DateValue value)

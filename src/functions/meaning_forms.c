@@ -11,6 +11,7 @@
 #include <math.h>
 
 #include "functions/meaning_tests.h"
+#include "functions/measure.h"
 #include "functions/number.h"
 
 #define DEGREE_SIGNS "°|º|˚"
@@ -87,13 +88,7 @@ is_measure(const char *text, int length)
 	if (!skip_number(&text, end))
 		return false;
 	skip_space(&text, end);
-	return is_one_of(
-		text, (int) (end - text),
-		"kg|g|mg|µg|t|lb|lbs|oz|gram|grams|kilogram|kilograms|tonne|tonnes|ton|tons|"
-		"pound|pounds|ounce|ounces|"
-		"l|ml|cl|dl|hl|m3|m³|cm3|cm³|cc|gal|fl oz|litre|litres|liter|liters|gallon|gallons|"
-		"m2|m²|cm2|cm²|mm2|mm²|km2|km²|ft2|ft²|sq ft|sqft|sq m|sqm|sq mi|ha|acre|acres|"
-		"hectare|hectares");
+	return is_measure_unit(text, (int) (end - text));
 }
 
 bool

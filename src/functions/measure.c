@@ -94,11 +94,9 @@ read_measure(Slice cell, Decimal *amount)
 }
 
 bool
-is_known_measure(const char *text, int length)
+is_measure_unit(const char *text, int length)
 {
-	Decimal amount;
-
-	return read_measure((Slice){text, length}, &amount) != NULL;
+	return find_unit((Slice){text, length}) != NULL;
 }
 
 static void

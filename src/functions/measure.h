@@ -6,7 +6,7 @@
 #ifndef PREPARE_MEASURE_H
 #define PREPARE_MEASURE_H
 
-/* Is the text a number and a unit that normalize_measure() knows? */
-extern bool is_known_measure(const char *text, int length);
+/* Is this the name of a unit of mass, volume or surface? */
+extern bool is_measure_unit(const char *text, int length);
 
 #endif

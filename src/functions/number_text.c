@@ -20,21 +20,6 @@
 /* Sums of a few such numbers fit in 64 bits. */
 #define MAX_SCALED_DIGITS 18
 
-/* A text result is built behind room for its header. */
-static void
-start_text(StringInfo out)
-{
-	init_buffer(out, 60);
-	out->len = VARHDRSZ;
-}
-
-static Datum
-finish_text(StringInfo out)
-{
-	SET_VARSIZE(out->data, out->len);
-	return PointerGetDatum(out->data);
-}
-
 static Datum
 decimal_as_text(const Decimal *decimal, Notation notation)
 {

@@ -153,4 +153,19 @@ extern Slice slice_join(const List *slices, Slice separator);
 /* Replaces every occurrence, from the left.  An empty "from" has none. */
 extern Slice slice_replace(Slice slice, Slice from, Slice to);
 
+/* A text result is built behind room for its header. */
+static inline void
+start_text(StringInfo out)
+{
+	init_buffer(out, 60);
+	out->len = VARHDRSZ;
+}
+
+static inline Datum
+finish_text(StringInfo out)
+{
+	SET_VARSIZE(out->data, out->len);
+	return PointerGetDatum(out->data);
+}
+
 #endif

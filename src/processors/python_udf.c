@@ -230,7 +230,7 @@ report_udf(Pipeline *pipeline, const PythonStep *python, const Access *access,
 		report_note(
 			report, NULL,
 			"To send fewer columns, name each as row[\"name\"] or set sourceColumnsList.");
-	if (!signature->frames && signature->integers != signature->floats)
+	if (!signature->frames && (signature->integers || signature->floats))
 		report_note(report, NULL, "Arithmetic is faster with vectorize set to true.");
 	report_note(report, NULL,
 				signature->mode == MODE_ROWS ? "A fold or split step would run in SQL."
