@@ -14,7 +14,7 @@ from . import wire
 from .failure import DATATYPE_MISMATCH, StepError
 from .step import Input, Output, Step
 
-_MAX_EXACT_INTEGER = 2**53
+MAX_EXACT_INTEGER = 2**53
 
 # PostgreSQL counts from 2000, in days for dates and in microseconds otherwise.
 _UNITS = {"date": "D", "timestamp": "us", "instant": "us"}
@@ -68,7 +68,7 @@ def _moments(counts: Any, nulls: Any, kind: str) -> Any:
 
 def _is_exact_as_float(integers: Any) -> bool:
     return not len(integers) or bool(
-        integers.min() >= -_MAX_EXACT_INTEGER and integers.max() <= _MAX_EXACT_INTEGER
+        integers.min() >= -MAX_EXACT_INTEGER and integers.max() <= MAX_EXACT_INTEGER
     )
 
 

@@ -13,8 +13,7 @@ import numpy as np
 
 from . import wire
 from .cells import cell_text
-
-_MAX_EXACT_INTEGER = 2**53
+from .frames import MAX_EXACT_INTEGER
 
 
 def _nulls(column: wire.Column, rows: int) -> Any:
@@ -38,7 +37,7 @@ def _in_one_encoding(parts: Sequence[wire.Column]) -> Sequence[wire.Column]:
     if len(encodings) == 1:
         return parts
     integers = [_numbers(part) for part in parts if part.encoding == wire.INTEGERS]
-    if wire.TEXT in encodings or any((abs(i) > _MAX_EXACT_INTEGER).any() for i in integers):
+    if wire.TEXT in encodings or any((abs(i) > MAX_EXACT_INTEGER).any() for i in integers):
         return [_as_text(part) for part in parts]
     return [
         wire.Column(wire.DOUBLES, _numbers(part).astype(float).tobytes(), part.mask)

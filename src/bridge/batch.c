@@ -15,6 +15,7 @@
 #include "functions/number.h"
 #include "functions/slice.h"
 #include "sqlgen/cell.h"
+#include "util/suggest.h"
 
 typedef enum Packing
 {

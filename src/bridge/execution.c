@@ -15,6 +15,8 @@
 
 #include "bridge/execution.h"
 #include "functions/cell_text.h"
+#include "util/json_text.h"
+#include "util/suggest.h"
 
 /* Plain batches double from one row, so that a LIMIT costs at most twice its rows. */
 #define MAX_PLAIN_ROWS 2048

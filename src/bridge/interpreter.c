@@ -15,7 +15,6 @@
 #include "miscadmin.h"
 #include "utils/acl.h"
 #include "utils/guc.h"
-#include "utils/json.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/regproc.h"
@@ -24,6 +23,7 @@
 #include "utils/timestamp.h"
 
 #include "bridge/interpreter.h"
+#include "util/json_text.h"
 
 #define CANCEL_CHECK_MS 100
 
@@ -61,17 +61,6 @@ interpreter_define_settings(void)
 							NULL, NULL, NULL);
 }
 
-/* A JSON string is a Python string too. */
-static char *
-python_string(const char *text)
-{
-	StringInfoData literal;
-
-	initStringInfo(&literal);
-	escape_json(&literal, text);
-	return literal.data;
-}
-
 /* As DO would, but for any user: the code is ours. */
 static void
 run_python(char *code)
@@ -106,7 +95,7 @@ load_runtime(void)
 				 "spec = importlib.util.spec_from_file_location('prepare_runtime', %s)\n"
 				 "sys.modules[spec.name] = importlib.util.module_from_spec(spec)\n"
 				 "spec.loader.exec_module(sys.modules[spec.name])",
-				 python_string(psprintf("%s/prepare_runtime/__init__.py", folder))));
+				 json_quoted(psprintf("%s/prepare_runtime/__init__.py", folder))));
 }
 
 static void
@@ -119,7 +108,7 @@ start_runtime(void)
 	if (configured_path == NULL)
 		load_runtime();
 	run_python(psprintf("import prepare_runtime\nprepare_runtime.configure(%s)",
-						python_string(python_path)));
+						json_quoted(python_path)));
 	configured_path = MemoryContextStrdup(TopMemoryContext, python_path);
 }
 
@@ -132,7 +121,7 @@ interpreter_check_library(const char *name, const char *source)
 	PG_TRY();
 	{
 		run_python(psprintf("import prepare_runtime\nprepare_runtime.check_library(%s, %s)",
-							python_string(name), python_string(source)));
+							json_quoted(name), json_quoted(source)));
 	}
 	PG_CATCH();
 	{

@@ -16,6 +16,7 @@
 #include "compiler/keys.h"
 #include "compiler/shards.h"
 #include "util/citus.h"
+#include "util/json_text.h"
 #include "util/suggest.h"
 
 #define MAX_LISTED_COLUMNS 8

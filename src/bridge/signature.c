@@ -7,36 +7,12 @@
 
 #include "catalog/pg_type_d.h"
 #include "utils/builtins.h"
-#include "utils/json.h"
 
 #include "bridge/signature.h"
 #include "script/value.h"
+#include "util/json_text.h"
 
 extern Datum prepare_apply(PG_FUNCTION_ARGS);
-
-int
-name_position(const List *names, const char *name)
-{
-	foreach_ptr(const char, candidate, names)
-	{
-		if (strcmp(candidate, name) == 0)
-			return foreach_current_index(candidate);
-	}
-	return -1;
-}
-
-void
-append_json_names(StringInfo json, const List *names)
-{
-	appendStringInfoChar(json, '[');
-	foreach_ptr(const char, name, names)
-	{
-		if (foreach_current_index(name) > 0)
-			appendStringInfoChar(json, ',');
-		escape_json(json, name);
-	}
-	appendStringInfoChar(json, ']');
-}
 
 const char *
 signature_mode_name(const Signature *signature)

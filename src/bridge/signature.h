@@ -77,10 +77,4 @@ extern const char *signature_mode_name(const Signature *signature);
 /* The signature of a call of apply() with a constant function and signature, else NULL. */
 extern Signature *signature_of_call(const Node *node);
 
-/* From 0, or -1 */
-extern int name_position(const List *names, const char *name);
-
-/* ["a", "b"] */
-extern void append_json_names(StringInfo json, const List *names);
-
 #endif

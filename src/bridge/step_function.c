@@ -31,6 +31,7 @@
 #include "bridge/step_function.h"
 #include "util/citus.h"
 #include "util/query.h"
+#include "util/suggest.h"
 
 /* The step functions behind the rules that "rules r" selects by their OID. */
 #define FUNCTIONS_OF_RULES                                                                 \

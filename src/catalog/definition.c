@@ -15,12 +15,12 @@
 #include "miscadmin.h"
 #include "rewrite/rewriteSupport.h"
 #include "utils/builtins.h"
-#include "utils/json.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
 #include "catalog/definition.h"
 #include "catalog/shape.h"
+#include "util/json_text.h"
 #include "util/lineage.h"
 #include "util/query.h"
 
@@ -68,25 +68,10 @@ column_names_digest(Oid view, Oid source, const List *datasets)
 }
 
 static void
-append_optional(StringInfo json, const char *key, const char *value)
-{
-	if (value == NULL)
-		return;
-	appendStringInfo(json, ",\"%s\":", key);
-	escape_json(json, value);
-}
-
-static void
 append_strings(StringInfo json, const char *key, const List *values)
 {
-	appendStringInfo(json, ",\"%s\":[", key);
-	foreach_ptr(const char, value, values)
-	{
-		if (foreach_current_index(value) > 0)
-			appendStringInfoChar(json, ',');
-		escape_json(json, value);
-	}
-	appendStringInfoChar(json, ']');
+	appendStringInfo(json, ",\"%s\":", key);
+	append_json_names(json, values);
 }
 
 static char *
@@ -101,10 +86,10 @@ compiled_json(Oid view, Oid source, const Compiled *compiled)
 	{
 		appendStringInfo(&json, "%s{\"step\":%d", foreach_current_index(report) ? "," : "",
 						 report->number);
-		append_optional(&json, "type", report->type);
-		append_optional(&json, "engine", engine_names[report->engine]);
-		append_optional(&json, "reason", report->reason);
-		append_optional(&json, "hint", report->hint);
+		append_json_member(&json, "type", report->type);
+		append_json_member(&json, "engine", engine_names[report->engine]);
+		append_json_member(&json, "reason", report->reason);
+		append_json_member(&json, "hint", report->hint);
 		if (report->findings)
 			appendStringInfo(&json, ",\"findings\":%s", script_to_json(report->findings));
 		appendStringInfoChar(&json, '}');
@@ -114,10 +99,10 @@ compiled_json(Oid view, Oid source, const Compiled *compiled)
 	foreach_ptr(Dataset, dataset, compiled->datasets)
 		dataset_names = lappend(dataset_names, (void *) dataset->name);
 
-	append_optional(&json, "sql", compiled->sql);
-	append_optional(&json, "names", dependency_names(view));
-	append_optional(&json, "columns",
-					column_names_digest(view, source, compiled->datasets));
+	append_json_member(&json, "sql", compiled->sql);
+	append_json_member(&json, "names", dependency_names(view));
+	append_json_member(&json, "columns",
+					   column_names_digest(view, source, compiled->datasets));
 	append_strings(&json, "libraries", compiled->libraries);
 	append_strings(&json, "datasets", dataset_names);
 	appendStringInfoChar(&json, '}');

@@ -82,7 +82,7 @@ match_name(const List *columns, const char *name)
 	return list_length(matches) == 1 ? linitial(matches) : NULL;
 }
 
-static List *
+List *
 column_names(const List *columns)
 {
 	List *names = NIL;

@@ -104,6 +104,7 @@ extern Column *column_output(Pipeline *pipeline, Column *input, const char *name
 /* The column that column_write() would overwrite, or NULL. */
 extern Column *column_target(Pipeline *pipeline, const char *name);
 
+extern List *column_names(const List *columns);
 extern void column_drop(Pipeline *pipeline, Column *column);
 extern void column_rename(Pipeline *pipeline, Column *column, const char *name);
 

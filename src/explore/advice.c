@@ -9,10 +9,10 @@
 #include "postgres.h"
 
 #include "utils/builtins.h"
-#include "utils/json.h"
 
 #include "explore/advice.h"
 #include "functions/narrowest.h"
+#include "util/json_text.h"
 #include "util/suggest.h"
 
 /* What slice_trim_unicode() removes */
@@ -42,22 +42,12 @@ add_doubt(Adviser *adviser, const char *sentence)
 	add_note(adviser, sentence);
 }
 
-static const char *
-json_string(const char *text)
-{
-	StringInfoData json;
-
-	initStringInfo(&json);
-	escape_json(&json, text);
-	return json.data;
-}
-
 static void
 add_step(Adviser *adviser, const char *type, const char *params)
 {
 	adviser->steps = lappend(
 		adviser->steps, psprintf("{\"type\": \"%s\", \"params\": {\"columns\": [%s], %s}}",
-								 type, json_string(adviser->tally->column->name), params));
+								 type, json_quoted(adviser->tally->column->name), params));
 }
 
 /* '1 cell, "x"' or '3 cells, such as "x"' */
@@ -83,7 +73,7 @@ advise_trimming(Adviser *adviser)
 			adviser, "FindReplace",
 			psprintf(
 				"\"matching\": \"PATTERN\", \"mapping\": [{\"from\": %s, \"to\": \"\"}]",
-				json_string("^" WIDE_SPACES "|" WIDE_SPACES "\\z")));
+				json_quoted("^" WIDE_SPACES "|" WIDE_SPACES "\\z")));
 	else
 		add_step(adviser, "StringTransformer", "\"mode\": \"TRIM\"");
 }
@@ -234,7 +224,7 @@ plan_spelling(Adviser *adviser, const SpellingTally *counted, DatePlan *plan)
 	}
 
 	DayOrder order = verdict == VERDICT_FIRST ? DAY_FIRST : MONTH_FIRST;
-	char *format = unconstify(char *, json_string(spelling->patterns[order]));
+	char *format = json_quoted(spelling->patterns[order]);
 
 	/* yy reads four digits as they are, but yyyy would read 24 as the year 24. */
 	plan->formats = spelling->has_short_year ? lcons(format, plan->formats)

@@ -84,18 +84,6 @@ is_cheap_to_count(Oid parent)
 	return true;
 }
 
-static Slice
-text_of_cell(CellWriter *writer, Datum value)
-{
-	StringInfoData buffer;
-
-	if (writer->base_type == TEXTOID || writer->base_type == VARCHAROID)
-		return slice_of_text(DatumGetTextPP(value));
-	init_buffer(&buffer, 31);
-	append_cell_text(&buffer, writer, value);
-	return slice_of_buffer(&buffer);
-}
-
 static void
 deliver_row(Pass *pass, const TupleTableSlot *row)
 {
@@ -104,9 +92,8 @@ deliver_row(Pass *pass, const TupleTableSlot *row)
 	CHECK_FOR_INTERRUPTS();
 	for (int i = 0; i < row->tts_tupleDescriptor->natts; i++)
 	{
-		Slice text = row->tts_isnull[i]
-						 ? NO_SLICE
-						 : text_of_cell(pass->writers[i], row->tts_values[i]);
+		Slice text = row->tts_isnull[i] ? NO_SLICE
+										: cell_slice(pass->writers[i], row->tts_values[i]);
 
 		if (text.length > 0)
 			pass->callback(i, text, pass->context);

@@ -11,6 +11,7 @@
 
 #include "formula/value.h"
 #include "functions/number.h"
+#include "functions/slice.h"
 #include "functions/slice_map.h"
 
 #define FIRST_ARRAY_SIZE 4
@@ -119,8 +120,8 @@ auto_typed(const char *text, int length)
 bool
 string_is(Value value, const char *word)
 {
-	return value.kind == KIND_STRING && (size_t) value.length == strlen(word) &&
-		   pg_strncasecmp(value.text, word, value.length) == 0;
+	return value.kind == KIND_STRING &&
+		   slice_is_word((Slice){value.text, value.length}, word);
 }
 
 bool

@@ -256,6 +256,18 @@ append_cell_text(StringInfo out, CellWriter *writer, Datum value)
 	}
 }
 
+Slice
+cell_slice(CellWriter *writer, Datum value)
+{
+	StringInfoData buffer;
+
+	if (writer->base_type == TEXTOID || writer->base_type == VARCHAROID)
+		return slice_of_text(DatumGetTextPP(value));
+	init_buffer(&buffer, 60);
+	append_cell_text(&buffer, writer, value);
+	return slice_of_buffer(&buffer);
+}
+
 PG_FUNCTION_INFO_V1(prepare_to_text);
 
 Datum

@@ -13,7 +13,7 @@
 #include "fmgr.h"
 #include "lib/stringinfo.h"
 
-#include "compat.h"
+#include "functions/slice.h"
 
 typedef struct CellWriter
 {
@@ -24,6 +24,9 @@ typedef struct CellWriter
 
 extern CellWriter *cell_writer(Oid typid, MemoryContext memory);
 extern void append_cell_text(StringInfo out, CellWriter *writer, Datum value);
+
+/* The same, with no copy of a value that is text already. */
+extern Slice cell_slice(CellWriter *writer, Datum value);
 
 extern void append_double_text(StringInfo out, double value);
 extern void append_date_text(StringInfo out, int32 days);

@@ -134,16 +134,10 @@ by_input_function(Converter *converter, Slice cell, Datum *result)
 }
 
 static bool
-is_word(Slice cell, const char *word)
-{
-	return cell.length == (int) strlen(word) &&
-		   pg_strncasecmp(cell.data, word, cell.length) == 0;
-}
-
-static bool
 is_special_number(Slice cell)
 {
-	return is_word(cell, "NaN") || is_word(cell, "Infinity") || is_word(cell, "-Infinity");
+	return slice_is_word(cell, "NaN") || slice_is_word(cell, "Infinity") ||
+		   slice_is_word(cell, "-Infinity");
 }
 
 static bool
@@ -233,7 +227,7 @@ to_date_type(Converter *converter, Slice cell, Datum *result)
 	/* The reader would take a year alone for its first day. */
 	if (cell.length < (int) strlen("yyyy-mm-dd") ||
 		!date_read_iso(cell.data, cell.length, &value))
-		return (is_word(cell, "infinity") || is_word(cell, "-infinity")) &&
+		return (slice_is_word(cell, "infinity") || slice_is_word(cell, "-infinity")) &&
 			   by_input_function(converter, cell, result);
 	*result = from_date(converter->typid, value);
 	return true;
@@ -374,18 +368,6 @@ conversion_for(FunctionCallInfo fcinfo, bool must_be_soft)
 	return conversion;
 }
 
-static Slice
-source_text(Conversion *conversion, Datum value)
-{
-	StringInfoData cell;
-
-	if (conversion->source_type == TEXTOID || conversion->source_type == VARCHAROID)
-		return slice_of_text(DatumGetTextPP(value));
-	init_buffer(&cell, 60);
-	append_cell_text(&cell, conversion->writer, value);
-	return slice_of_buffer(&cell);
-}
-
 /* Returns false if the first argument does not fit.  The result is null if it is empty. */
 static bool
 convert_argument(FunctionCallInfo fcinfo, Conversion *conversion, Datum *result)
@@ -419,7 +401,7 @@ convert_argument(FunctionCallInfo fcinfo, Conversion *conversion, Datum *result)
 		return true;
 	}
 
-	Slice cell = source_text(conversion, value);
+	Slice cell = cell_slice(conversion->writer, value);
 
 	fcinfo->isnull = cell.length == 0;
 	return fcinfo->isnull || convert(conversion->converter, cell, result);
@@ -440,9 +422,11 @@ prepare_try_cast(PG_FUNCTION_ARGS)
 static char *
 rejected_value(FunctionCallInfo fcinfo)
 {
-	return PG_ARGISNULL(0) ? ""
-						   : slice_to_cstring(
-								 source_text(fcinfo->flinfo->fn_extra, PG_GETARG_DATUM(0)));
+	const Conversion *conversion = fcinfo->flinfo->fn_extra;
+
+	return PG_ARGISNULL(0)
+			   ? ""
+			   : slice_to_cstring(cell_slice(conversion->writer, PG_GETARG_DATUM(0)));
 }
 
 /* A domain, or a type from an extension, raises its own error.  This says where. */

@@ -16,15 +16,10 @@
 #include "compat.h"
 #include "functions/narrowest.h"
 #include "functions/number.h"
+#include "functions/slice.h"
 
 /* Well inside what numeric takes */
 #define MAX_NUMBER_LENGTH 1000
-
-static bool
-is_word(const char *text, int length, const char *word)
-{
-	return length == strlen(word) && pg_strncasecmp(text, word, length) == 0;
-}
 
 /* Copies up to "room" digits of a number, less the zeros at both ends, and counts them all.
  */
@@ -171,16 +166,18 @@ date_fits(const char *c, const char *end)
 int
 text_fits(const char *text, int length)
 {
+	Slice cell = {text, length};
+
 	if (length == 0)
 		return 0;
 	if (length >= strlen("yyyy-mm-dd") && text[4] == '-' && text[7] == '-')
 		return date_fits(text, text + length);
 	if (!isalpha((unsigned char) text[length - 1]))
 		return number_fits(text, length);
-	if (is_word(text, length, "true") || is_word(text, length, "false"))
+	if (slice_is_word(cell, "true") || slice_is_word(cell, "false"))
 		return FITS_BOOLEAN;
-	if ((is_word(text, length, "NaN") && text[2] == 'N') ||
-		is_word(text, length, "Infinity") || is_word(text, length, "-Infinity"))
+	if ((slice_is_word(cell, "NaN") && text[2] == 'N') || slice_is_word(cell, "Infinity") ||
+		slice_is_word(cell, "-Infinity"))
 		return FITS_DOUBLE | FITS_NUMERIC;
 	return 0;
 }

@@ -55,6 +55,14 @@ slice_end(Slice slice)
 	return slice.data + slice.length;
 }
 
+/* Ignoring the case of ASCII letters */
+static inline bool
+slice_is_word(Slice slice, const char *word)
+{
+	return slice.length == (int) strlen(word) &&
+		   pg_strncasecmp(slice.data, word, slice.length) == 0;
+}
+
 static inline bool
 slice_equals(Slice a, Slice b)
 {

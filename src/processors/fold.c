@@ -55,7 +55,7 @@ compile_multi_fold(Pipeline *pipeline, const Step *step)
 	check_outputs_differ(step, "foldNameColumn", "foldValueColumn");
 	check_folds_something(pipeline, columns, "columns");
 
-	List *folded = fold_columns(pipeline, step, columns, names_of_columns(columns));
+	List *folded = fold_columns(pipeline, step, columns, column_names(columns));
 
 	column_write(pipeline, step_string(step, "foldNameColumn"), linitial(folded), NULL);
 	column_write(pipeline, step_string(step, "foldValueColumn"), lsecond(folded), NULL);

@@ -13,11 +13,12 @@
 #include "utils/regproc.h"
 #include "utils/typcache.h"
 
+#include "compiler/keys.h"
 #include "compiler/processor.h"
 #include "functions/convert.h"
 #include "processors/cast.h"
-#include "compiler/keys.h"
 #include "processors/operands.h"
+#include "util/json_text.h"
 #include "util/suggest.h"
 
 #define MAX_SUGGESTED_KEYS 3
@@ -66,12 +67,6 @@ key_likelihood(const Column *left, const Column *right, Oid relation,
 	return strcmp(left_name, right_name) == 0 ? 1 + unique : 0;
 }
 
-static char *
-json_string(const char *text)
-{
-	return script_to_json(&(ScriptValue){.kind = SCRIPT_STRING, .text = text});
-}
-
 static void
 refuse_missing_keys(const Pipeline *pipeline, Oid relation, const List *columns)
 {
@@ -89,7 +84,7 @@ refuse_missing_keys(const Pipeline *pipeline, Oid relation, const List *columns)
 				by_likelihood[likelihood] =
 					lappend(by_likelihood[likelihood],
 							psprintf("{\"left\": %s, \"right\": %s}",
-									 json_string(left->name), json_string(right->name)));
+									 json_quoted(left->name), json_quoted(right->name)));
 		}
 	}
 	for (size_t i = lengthof(by_likelihood) - 1; i > 0; i--)

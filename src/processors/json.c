@@ -178,7 +178,7 @@ compile_zip_arrays(Pipeline *pipeline, const Step *step)
 {
 	List *inputs = list_concat_unique_ptr(NIL, step_columns(pipeline, "inputColumns"));
 	SqlExpr *zipped = sql_call(TEXTOID, "prepare.json_zip", texts_array(inputs),
-							   sql_strings(names_of_columns(inputs)));
+							   sql_strings(column_names(inputs)));
 
 	write_after_last(pipeline, step, zipped, inputs);
 }
@@ -196,7 +196,7 @@ compile_nest(Pipeline *pipeline, const Step *step)
 			json_type(input->value) == TEXTOID ? 't' : 'j';
 
 	SqlExpr *object = sql_call(TEXTOID, "prepare.json_nest", texts_array(inputs),
-							   sql_strings(names_of_columns(inputs)), sql_string(kinds));
+							   sql_strings(column_names(inputs)), sql_string(kinds));
 
 	write_after_last(pipeline, step, object, at_end ? NIL : inputs);
 }

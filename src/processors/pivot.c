@@ -230,7 +230,7 @@ compile_transpose(Pipeline *pipeline, const Step *step)
 		TOO_MANY_ROWS_REMEDY);
 
 	Labels labels = guarded_labels(pipeline, key);
-	List *folded = expand_columns(pipeline, others, names_of_columns(others));
+	List *folded = expand_columns(pipeline, others, column_names(others));
 	List *order = list_make1(lthird(folded));
 	List *values = pipeline_group(pipeline, list_make2(lthird(folded), linitial(folded)),
 								  latest_per_label(lsecond(folded), position, labels));

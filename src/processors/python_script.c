@@ -11,6 +11,7 @@
 #include "bridge/step_function.h"
 #include "bridge/wire.h"
 #include "compiler/processor.h"
+#include "util/json_text.h"
 
 /* In the order of the param "input" */
 typedef enum ScriptInput

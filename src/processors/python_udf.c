@@ -10,6 +10,7 @@
 #include "bridge/wire.h"
 #include "compiler/processor.h"
 #include "functions/regex.h"
+#include "util/suggest.h"
 
 /* What the syntax tree shows of the columns that the code touches. */
 typedef struct Access

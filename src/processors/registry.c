@@ -7,9 +7,9 @@
 
 #include "funcapi.h"
 #include "utils/builtins.h"
-#include "utils/json.h"
 
 #include "compiler/processor.h"
+#include "util/json_text.h"
 
 typedef struct Family
 {
@@ -40,15 +40,6 @@ all_processors(void)
 	return processors;
 }
 
-static void
-append_member(StringInfo json, const char *key, const char *value)
-{
-	if (value == NULL)
-		return;
-	appendStringInfo(json, ", \"%s\": ", key);
-	escape_json(json, value);
-}
-
 static char *
 params_json(const ParamSpec *specs)
 {
@@ -64,11 +55,11 @@ params_json(const ParamSpec *specs)
 			continue;
 		appendStringInfo(&json, "%s{\"required\": %s", json.len > 1 ? ", " : "",
 						 required ? "true" : "false");
-		append_member(&json, "name", spec->name);
-		append_member(&json, "type", spec->type);
-		append_member(&json, "choices", spec->choices);
-		append_member(&json, "default", spec->fallback);
-		append_member(&json, "summary", spec->summary);
+		append_json_member(&json, "name", spec->name);
+		append_json_member(&json, "type", spec->type);
+		append_json_member(&json, "choices", spec->choices);
+		append_json_member(&json, "default", spec->fallback);
+		append_json_member(&json, "summary", spec->summary);
 		appendStringInfoChar(&json, '}');
 	}
 	appendStringInfoChar(&json, ']');

@@ -93,16 +93,6 @@ common_type(const List *columns)
 }
 
 List *
-names_of_columns(const List *columns)
-{
-	List *names = NIL;
-
-	foreach_ptr(Column, column, columns)
-		names = lappend(names, (void *) column->name);
-	return names;
-}
-
-List *
 expand_arrays(Pipeline *pipeline, const List *arrays, SqlExpr *count)
 {
 	List *calls = NIL;

@@ -17,8 +17,6 @@ extern SqlExpr *cell_emptied(const SqlExpr *value);
 /* What the json_*() functions take: jsonb as it is, and the text of all else. */
 extern SqlExpr *cell_json(SqlExpr *value);
 
-extern List *names_of_columns(const List *columns);
-
 /*
  * A row per element of arrays that have "count" elements each, or are NULL.  Returns
  * the elements, and then their position from 1, which also joins the row order.

@@ -19,17 +19,6 @@
 	"type|params|metaType|disabled|steps|name|comment|preview|alwaysShowComment|"          \
 	"mainColor|secondaryColor|designTimeReport"
 
-static bool
-is_listed(const char *key, const List *keys)
-{
-	foreach_ptr(const char, known, keys)
-	{
-		if (strcmp(key, known) == 0)
-			return true;
-	}
-	return false;
-}
-
 /* An export, as opposed to a step or a group.  A visual analysis wraps one. */
 static ScriptValue *
 export_steps(const ScriptValue *value)
@@ -80,7 +69,7 @@ check_step_keys(const Step *step)
 
 	foreach_ptr(ScriptValue, member, step->node->items)
 	{
-		if (member->key[0] != '$' && !is_listed(member->key, known))
+		if (member->key[0] != '$' && name_position(known, member->key) < 0)
 			ereport(WARNING,
 					(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 					 errmsg("step %d has an unknown key \"%s\"", step->number, member->key),
@@ -160,7 +149,7 @@ script_options(const ScriptValue *json)
 	object_or_null((ScriptValue *) json, "options");
 	foreach_ptr(ScriptValue, member, json->items)
 	{
-		if (!is_listed(member->key, known))
+		if (name_position(known, member->key) < 0)
 			ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 							errmsg("unknown option \"%s\"", member->key),
 							errdetail("Valid options are %s.", join_names(known)),

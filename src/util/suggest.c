@@ -1,6 +1,6 @@
 /*-------------------------------------------------------------------------
  * suggest.c
- *	  The nearest valid name for a mistyped one.
+ *	  Lists of names, and the nearest valid name for a mistyped one.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
@@ -69,4 +69,15 @@ join_names(const List *names)
 	foreach_ptr(const char, name, names)
 		appendStringInfo(&joined, "%s%s", foreach_current_index(name) ? ", " : "", name);
 	return joined.data;
+}
+
+int
+name_position(const List *names, const char *name)
+{
+	foreach_ptr(const char, candidate, names)
+	{
+		if (strcmp(candidate, name) == 0)
+			return foreach_current_index(candidate);
+	}
+	return -1;
 }
