@@ -2,7 +2,8 @@ EXTENSION = prepare
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" prepare.control)
 
 # A folder may use only those before it.  The install script follows this order.
-STAGES = util script functions sqlgen compiler formula bridge processors catalog explore
+FUNCTIONS = $(addprefix functions/,common numbers text json dates geo web types rows)
+STAGES = util script $(FUNCTIONS) sqlgen compiler formula bridge processors catalog explore
 stage_files = $(foreach stage,$(STAGES),$(sort $(wildcard src/$(stage)/*.$(1))))
 
 MODULE_big = prepare

@@ -10,10 +10,10 @@
 #include "utils/lsyscache.h"
 
 #include "bridge/batch.h"
-#include "functions/cell_text.h"
-#include "functions/narrowest.h"
-#include "functions/number.h"
-#include "functions/slice.h"
+#include "functions/common/cell_text.h"
+#include "functions/common/slice.h"
+#include "functions/numbers/number.h"
+#include "functions/types/narrowest.h"
 #include "sqlgen/cell.h"
 #include "util/suggest.h"
 

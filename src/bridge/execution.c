@@ -14,7 +14,7 @@
 #include "utils/typcache.h"
 
 #include "bridge/execution.h"
-#include "functions/cell_text.h"
+#include "functions/common/cell_text.h"
 #include "util/json_text.h"
 #include "util/suggest.h"
 

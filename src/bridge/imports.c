@@ -9,7 +9,7 @@
 #include "postgres.h"
 
 #include "bridge/step_function.h"
-#include "functions/regex.h"
+#include "functions/text/regex.h"
 #include "util/query.h"
 
 /* A package comes whole, so only the name up to the first dot counts. */

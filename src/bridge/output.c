@@ -17,10 +17,10 @@
 #include "utils/timestamp.h"
 
 #include "bridge/output.h"
-#include "functions/cell_text.h"
-#include "functions/narrowest.h"
-#include "functions/number.h"
-#include "functions/slice.h"
+#include "functions/common/cell_text.h"
+#include "functions/common/slice.h"
+#include "functions/numbers/number.h"
+#include "functions/types/narrowest.h"
 
 void
 output_init(Output *output, int step, const char *name, Oid typid, int32 typmod,

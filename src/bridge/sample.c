@@ -13,8 +13,8 @@
 
 #include "bridge/execution.h"
 #include "bridge/python_step.h"
-#include "functions/cell_text.h"
-#include "functions/narrowest.h"
+#include "functions/common/cell_text.h"
+#include "functions/types/narrowest.h"
 #include "util/query.h"
 
 typedef struct Sample

@@ -17,7 +17,7 @@
 #include "bridge/step_function.h"
 #include "catalog/call.h"
 #include "catalog/view.h"
-#include "functions/regex.h"
+#include "functions/text/regex.h"
 #include "util/query.h"
 #include "util/suggest.h"
 

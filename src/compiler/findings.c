@@ -11,7 +11,7 @@
 #include "utils/lsyscache.h"
 
 #include "compiler/pipeline.h"
-#include "functions/narrowest.h"
+#include "functions/types/narrowest.h"
 
 void
 step_learns_from_rows(Pipeline *pipeline)

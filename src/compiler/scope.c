@@ -6,7 +6,7 @@
 #include "postgres.h"
 
 #include "compiler/pipeline.h"
-#include "functions/regex.h"
+#include "functions/text/regex.h"
 
 /* In the order of SCOPE_PARAMS */
 typedef enum ScopeMode

@@ -11,7 +11,7 @@
 #include "utils/builtins.h"
 
 #include "explore/advice.h"
-#include "functions/narrowest.h"
+#include "functions/types/narrowest.h"
 #include "util/json_text.h"
 #include "util/suggest.h"
 

@@ -11,7 +11,7 @@
 #include "port/pg_bitutils.h"
 
 #include "explore/tally.h"
-#include "functions/meaning_tests.h"
+#include "functions/types/meaning_tests.h"
 
 /* Kinds of character.  Those in a cell spare it most of the tests. */
 enum

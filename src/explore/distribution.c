@@ -14,8 +14,8 @@
 
 #include "explore/analysis.h"
 #include "explore/histogram.h"
-#include "functions/date_pattern.h"
-#include "functions/narrowest.h"
+#include "functions/dates/date_pattern.h"
+#include "functions/types/narrowest.h"
 
 #define QUARTILES 3
 

@@ -6,7 +6,7 @@
 #ifndef PREPARE_HISTOGRAM_H
 #define PREPARE_HISTOGRAM_H
 
-#include "functions/date.h"
+#include "functions/dates/date.h"
 
 #define MAX_BINS 16
 

@@ -20,7 +20,7 @@
 
 #include "catalog/call.h"
 #include "explore/sample.h"
-#include "functions/cell_text.h"
+#include "functions/common/cell_text.h"
 #include "util/query.h"
 
 /* After its first rows, a table up to this size is read on to count its records. */

@@ -9,7 +9,7 @@
 #include "fmgr.h"
 
 #include "compiler/pipeline.h"
-#include "functions/slice.h"
+#include "functions/common/slice.h"
 
 typedef enum SampleMethod
 {

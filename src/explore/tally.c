@@ -13,8 +13,8 @@
 #include "utils/lsyscache.h"
 
 #include "explore/tally.h"
-#include "functions/meaning_tests.h"
-#include "functions/narrowest.h"
+#include "functions/types/meaning_tests.h"
+#include "functions/types/narrowest.h"
 
 #define MAX_EXAMPLE_CHARS 30
 

@@ -11,9 +11,9 @@
 #define PREPARE_TALLY_H
 
 #include "compiler/pipeline.h"
-#include "functions/date_guess.h"
-#include "functions/meaning.h"
-#include "functions/number.h"
+#include "functions/numbers/number.h"
+#include "functions/types/date_guess.h"
+#include "functions/types/meaning.h"
 
 #define NOTATION_COUNT NOTATION_GUESS
 #define MAX_SPELLINGS 16

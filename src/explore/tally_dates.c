@@ -6,7 +6,7 @@
 #include "postgres.h"
 
 #include "explore/tally.h"
-#include "functions/narrowest.h"
+#include "functions/types/narrowest.h"
 
 /* NULL if the column already has too many. */
 static SpellingTally *

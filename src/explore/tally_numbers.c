@@ -6,7 +6,7 @@
 #include "postgres.h"
 
 #include "explore/tally.h"
-#include "functions/narrowest.h"
+#include "functions/types/narrowest.h"
 
 #define NOTATION_BIT(notation) (1 << (notation))
 #define WITH_POINT                                                                         \

@@ -8,7 +8,7 @@
 #include "miscadmin.h"
 
 #include "formula/function.h"
-#include "functions/slice_map.h"
+#include "functions/common/slice_map.h"
 
 #define KINDS_SEQUENCE                                                                     \
 	(KINDS_STRING | KINDS_NUMBER | KIND_BOOLEAN | KINDS_DATE | KIND_ARRAY)

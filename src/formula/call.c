@@ -20,7 +20,7 @@
 
 #include "formula/datum.h"
 #include "formula/function.h"
-#include "functions/regex.h"
+#include "functions/text/regex.h"
 
 #define RESULT_ARG 0
 #define FORMULA_ARG 1

@@ -9,7 +9,7 @@
 #include "utils/memutils.h"
 
 #include "formula/function.h"
-#include "functions/date_pattern.h"
+#include "functions/dates/date_pattern.h"
 
 #define DATE_ARG(n) value_to_date(call->args[n])
 

@@ -7,7 +7,7 @@
 #define PREPARE_FORMULA_DATUM_H
 
 #include "formula/value.h"
-#include "functions/cell_text.h"
+#include "functions/common/cell_text.h"
 
 /* The value may point into the datum.  With "as_text" it is always a string. */
 extern Value value_from_datum(CellWriter *type, NullableDatum cell, bool as_text);

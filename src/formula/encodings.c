@@ -13,8 +13,8 @@
 #include "utils/builtins.h"
 
 #include "formula/function.h"
-#include "functions/digest.h"
-#include "functions/escape.h"
+#include "functions/text/digest.h"
+#include "functions/text/escape.h"
 
 #define JAVASCRIPT_LETTERS "btnfr"
 #define JAVASCRIPT_CONTROLS "\b\t\n\f\r"

@@ -13,8 +13,8 @@
 #include "miscadmin.h"
 
 #include "formula/function.h"
-#include "functions/letters.h"
-#include "functions/number.h"
+#include "functions/numbers/number.h"
+#include "functions/text/letters.h"
 
 #define DIGITS "0123456789"
 #define DEFAULT_PRECISION 6

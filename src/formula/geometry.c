@@ -11,8 +11,8 @@
 #include "miscadmin.h"
 
 #include "formula/translate.h"
-#include "functions/geometry.h"
-#include "functions/number.h"
+#include "functions/geo/geometry.h"
+#include "functions/numbers/number.h"
 #include "sqlgen/postgis.h"
 
 #define DEFAULT_SEGMENTS 8

@@ -17,7 +17,7 @@
 #include "utils/builtins.h"
 
 #include "formula/function.h"
-#include "functions/number.h"
+#include "functions/numbers/number.h"
 
 #define KINDS_IEEE (KIND_DECIMAL | KIND_NAN)
 #define KINDS_CHECKED (KIND_INTEGER | KIND_ERROR)

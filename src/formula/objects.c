@@ -6,7 +6,7 @@
 #include "postgres.h"
 
 #include "formula/function.h"
-#include "functions/json_path.h"
+#include "functions/json/json_path.h"
 
 static Value
 call_parse_json(const Call *call)

@@ -15,7 +15,7 @@
 #include "utils/fmgrprotos.h"
 
 #include "formula/function.h"
-#include "functions/number.h"
+#include "functions/numbers/number.h"
 
 /* How arithmetic() spells "//" */
 #define INTEGER_DIVIDE '\\'

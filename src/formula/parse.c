@@ -15,7 +15,7 @@
 #include "miscadmin.h"
 
 #include "formula/function.h"
-#include "functions/regex.h"
+#include "functions/text/regex.h"
 
 #define MAX_NESTING 1000
 #define DIGITS "0123456789"

@@ -11,7 +11,7 @@
 #include <unicode/uchar.h>
 
 #include "formula/function.h"
-#include "functions/regex.h"
+#include "functions/text/regex.h"
 
 /* The regex in the second argument, or NULL for a string. */
 static Regex *

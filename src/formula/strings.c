@@ -13,7 +13,7 @@
 #include "miscadmin.h"
 
 #include "formula/function.h"
-#include "functions/letters.h"
+#include "functions/text/letters.h"
 
 /* For the first byte of a character; 0 for the others. */
 static inline int

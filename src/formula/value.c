@@ -10,9 +10,9 @@
 #include "utils/float.h"
 
 #include "formula/value.h"
-#include "functions/number.h"
-#include "functions/slice.h"
-#include "functions/slice_map.h"
+#include "functions/common/slice.h"
+#include "functions/common/slice_map.h"
+#include "functions/numbers/number.h"
 
 #define FIRST_ARRAY_SIZE 4
 

@@ -11,9 +11,9 @@
 
 #include "utils/numeric.h"
 
-#include "functions/date.h"
-#include "functions/json_tree.h"
-#include "functions/slice.h"
+#include "functions/common/slice.h"
+#include "functions/dates/date.h"
+#include "functions/json/json_tree.h"
 
 /* A value has one kind.  An expression has the set of kinds that it may give. */
 typedef uint32 Kinds;

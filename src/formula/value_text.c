@@ -11,8 +11,9 @@
 #include "utils/builtins.h"
 
 #include "formula/html.h"
-#include "functions/cell_text.h"
-#include "functions/number.h"
+#include "functions/common/cell_text.h"
+#include "functions/numbers/number.h"
+#include "util/json_text.h"
 
 static void
 append_java_double(StringInfo out, double value)
@@ -127,7 +128,7 @@ append_value_json(StringInfo out, Value value)
 	else
 	{
 		value = value_text(value);
-		json_tree_append_string(out, value.text, value.length);
+		append_json_string(out, value.text, value.length);
 	}
 }
 

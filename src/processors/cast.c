@@ -12,8 +12,8 @@
 #include "utils/lsyscache.h"
 
 #include "compiler/processor.h"
-#include "functions/convert.h"
-#include "functions/narrowest.h"
+#include "functions/types/convert.h"
+#include "functions/types/narrowest.h"
 #include "processors/cast.h"
 #include "processors/operands.h"
 #include "util/query.h"

@@ -13,8 +13,8 @@
 
 #include "compiler/processor.h"
 #include "formula/formula.h"
-#include "functions/narrowest.h"
-#include "functions/slice_map.h"
+#include "functions/common/slice_map.h"
+#include "functions/types/narrowest.h"
 #include "processors/conditions.h"
 #include "processors/operands.h"
 #include "sqlgen/date_cell.h"

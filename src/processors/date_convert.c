@@ -9,7 +9,7 @@
 #include "postgres.h"
 
 #include "compiler/processor.h"
-#include "functions/date_pattern.h"
+#include "functions/dates/date_pattern.h"
 #include "processors/date_params.h"
 
 static DateKind

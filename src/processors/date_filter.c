@@ -9,7 +9,7 @@
 #include "postgres.h"
 
 #include "compiler/processor.h"
-#include "functions/number.h"
+#include "functions/numbers/number.h"
 #include "processors/actions.h"
 #include "processors/date_params.h"
 

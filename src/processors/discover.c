@@ -15,8 +15,8 @@
 #include "utils/sortsupport.h"
 #include "utils/typcache.h"
 
-#include "functions/slice_list.h"
-#include "functions/slice_map.h"
+#include "functions/common/slice_list.h"
+#include "functions/common/slice_map.h"
 #include "processors/discover.h"
 #include "util/query.h"
 

@@ -8,7 +8,7 @@
 #include "postgres.h"
 
 #include "compiler/processor.h"
-#include "functions/narrowest.h"
+#include "functions/types/narrowest.h"
 #include "compiler/keys.h"
 #include "processors/operands.h"
 #include "sqlgen/match.h"

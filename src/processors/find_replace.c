@@ -11,7 +11,7 @@
 #include "utils/lsyscache.h"
 
 #include "compiler/processor.h"
-#include "functions/replace.h"
+#include "functions/text/replace.h"
 #include "processors/dataset_query.h"
 #include "sqlgen/match.h"
 

@@ -9,7 +9,7 @@
 #include "postgres.h"
 
 #include "compiler/processor.h"
-#include "functions/regex.h"
+#include "functions/text/regex.h"
 #include "processors/reshape.h"
 
 /* Returns the name and the value of each filled cell, and empties or drops the columns. */

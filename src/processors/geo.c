@@ -11,8 +11,8 @@
 #include "utils/lsyscache.h"
 
 #include "compiler/processor.h"
-#include "functions/geometry.h"
-#include "functions/number.h"
+#include "functions/geo/geometry.h"
+#include "functions/numbers/number.h"
 #include "processors/geo.h"
 #include "sqlgen/postgis.h"
 #include "util/query.h"

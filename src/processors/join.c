@@ -15,7 +15,7 @@
 
 #include "compiler/keys.h"
 #include "compiler/processor.h"
-#include "functions/convert.h"
+#include "functions/types/convert.h"
 #include "processors/cast.h"
 #include "processors/operands.h"
 #include "util/json_text.h"

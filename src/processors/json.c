@@ -11,7 +11,7 @@
 #include "utils/lsyscache.h"
 
 #include "compiler/processor.h"
-#include "functions/json_path.h"
+#include "functions/json/json_path.h"
 #include "processors/discover.h"
 #include "processors/reshape.h"
 

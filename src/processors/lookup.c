@@ -4,7 +4,7 @@
  *
  * Each is a left join on equality, to a subquery that keeps one row per key.  The
  * approximate joins first replace the key on our side by the closest on the other,
- * through an index that the query builds for itself (functions/lookup_index.h).
+ * through an index that the query builds for itself (functions/rows/lookup_index.h).
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
@@ -12,7 +12,7 @@
 #include "lib/stringinfo.h"
 
 #include "compiler/processor.h"
-#include "functions/lookup_index.h"
+#include "functions/rows/lookup_index.h"
 #include "processors/geo.h"
 #include "processors/operands.h"
 #include "processors/text_words.h"

@@ -11,9 +11,9 @@
 #include "utils/builtins.h"
 
 #include "compiler/processor.h"
-#include "functions/meaning.h"
-#include "functions/regex.h"
-#include "functions/slice_map.h"
+#include "functions/common/slice_map.h"
+#include "functions/text/regex.h"
+#include "functions/types/meaning.h"
 #include "processors/actions.h"
 #include "processors/user_meaning.h"
 #include "sqlgen/match.h"

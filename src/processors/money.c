@@ -8,7 +8,7 @@
 #include "utils/builtins.h"
 
 #include "compiler/processor.h"
-#include "functions/currency.h"
+#include "functions/numbers/currency.h"
 #include "processors/operands.h"
 #include "processors/reference.h"
 #include "sqlgen/date_cell.h"

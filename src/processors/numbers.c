@@ -9,7 +9,7 @@
 #include "utils/lsyscache.h"
 
 #include "compiler/processor.h"
-#include "functions/number.h"
+#include "functions/numbers/number.h"
 #include "processors/discover.h"
 #include "processors/operands.h"
 

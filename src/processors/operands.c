@@ -12,8 +12,8 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-#include "functions/convert.h"
-#include "functions/number.h"
+#include "functions/numbers/number.h"
+#include "functions/types/convert.h"
 #include "processors/operands.h"
 #include "util/suggest.h"
 

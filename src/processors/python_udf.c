@@ -9,7 +9,7 @@
 #include "bridge/step_function.h"
 #include "bridge/wire.h"
 #include "compiler/processor.h"
-#include "functions/regex.h"
+#include "functions/text/regex.h"
 #include "util/suggest.h"
 
 /* What the syntax tree shows of the columns that the code touches. */

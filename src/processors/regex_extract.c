@@ -6,8 +6,8 @@
 #include "postgres.h"
 
 #include "compiler/processor.h"
-#include "functions/grok.h"
-#include "functions/regex.h"
+#include "functions/text/grok.h"
+#include "functions/text/regex.h"
 #include "sqlgen/match.h"
 
 /* A pattern over a column, and where its next output goes */

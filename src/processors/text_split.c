@@ -6,7 +6,7 @@
 #include "postgres.h"
 
 #include "compiler/processor.h"
-#include "functions/regex.h"
+#include "functions/text/regex.h"
 #include "processors/parts.h"
 #include "sqlgen/match.h"
 

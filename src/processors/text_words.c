@@ -6,7 +6,7 @@
 #include "postgres.h"
 
 #include "compiler/processor.h"
-#include "functions/words.h"
+#include "functions/text/words.h"
 #include "processors/parts.h"
 #include "processors/text_words.h"
 #include "sqlgen/match.h"

@@ -6,7 +6,7 @@
 #ifndef PREPARE_USER_MEANING_H
 #define PREPARE_USER_MEANING_H
 
-#include "functions/letters.h"
+#include "functions/text/letters.h"
 
 typedef enum MeaningKind
 {

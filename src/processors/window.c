@@ -12,8 +12,8 @@
 #include "utils/timestamp.h"
 
 #include "compiler/processor.h"
-#include "functions/convert.h"
-#include "functions/number.h"
+#include "functions/numbers/number.h"
+#include "functions/types/convert.h"
 #include "processors/aggregates.h"
 #include "processors/cast.h"
 #include "compiler/keys.h"

@@ -11,7 +11,7 @@
 #include "utils/fmgrprotos.h"
 #include "utils/lsyscache.h"
 
-#include "functions/cell_text.h"
+#include "functions/common/cell_text.h"
 #include "sqlgen/date_cell.h"
 
 #define AT_UTC "$1 AT TIME ZONE INTERVAL '0'"

@@ -9,7 +9,7 @@
 #ifndef PREPARE_SQL_DATE_CELL_H
 #define PREPARE_SQL_DATE_CELL_H
 
-#include "functions/date.h"
+#include "functions/dates/date.h"
 #include "sqlgen/cell.h"
 
 extern SqlExpr *cell_date(SqlExpr *value);

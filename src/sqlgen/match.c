@@ -9,9 +9,9 @@
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
-#include "functions/cell_text.h"
-#include "functions/number.h"
-#include "functions/regex.h"
+#include "functions/common/cell_text.h"
+#include "functions/numbers/number.h"
+#include "functions/text/regex.h"
 #include "sqlgen/match.h"
 
 /* What the text of a typed value is made of. */

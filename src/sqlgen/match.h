@@ -9,7 +9,7 @@
 #ifndef PREPARE_SQL_MATCH_H
 #define PREPARE_SQL_MATCH_H
 
-#include "functions/letters.h"
+#include "functions/text/letters.h"
 #include "script/script.h"
 #include "sqlgen/cell.h"
 

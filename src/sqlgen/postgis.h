@@ -14,7 +14,7 @@
 #define POSTGIS_REASON "needs PostGIS, which is not installed in this database"
 #define POSTGIS_HINT "Run CREATE EXTENSION postgis."
 
-/* The cell as text for the readers in functions/geometry.h.  Needs no PostGIS. */
+/* The cell as text for the readers in functions/geo/geometry.h.  Needs no PostGIS. */
 extern SqlExpr *cell_geometry_text(SqlExpr *value);
 
 /* All that follows may be called only if this is true. */

@@ -9,6 +9,34 @@
 
 #include "util/json_text.h"
 
+void
+append_json_string(StringInfo out, const char *text, int length)
+{
+	static const char controls[] = "\b\f\n\r\t\"\\";
+	static const char letters[] = "bfnrt\"\\";
+	int copied = 0;
+
+	appendStringInfoCharMacro(out, '"');
+	for (int i = 0; i < length; i++)
+	{
+		unsigned char c = text[i];
+
+		if (c >= ' ' && c != '"' && c != '\\')
+			continue;
+
+		const char *control = memchr(controls, c, sizeof(controls) - 1);
+
+		appendBinaryStringInfo(out, text + copied, i - copied);
+		if (control)
+			appendBinaryStringInfo(out, (char[]){'\\', letters[control - controls]}, 2);
+		else
+			appendStringInfo(out, "\\u%04x", c);
+		copied = i + 1;
+	}
+	appendBinaryStringInfo(out, text + copied, length - copied);
+	appendStringInfoCharMacro(out, '"');
+}
+
 char *
 json_quoted(const char *text)
 {

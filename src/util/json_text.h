@@ -10,6 +10,9 @@
 
 #include "compat.h"
 
+/* escape_json() for text that has no terminator. */
+extern void append_json_string(StringInfo out, const char *text, int length);
+
 /* "text", which is a string literal in Python too. */
 extern char *json_quoted(const char *text);
 

@@ -1,0 +1,375 @@
+/*-------------------------------------------------------------------------
+ * json_tree.c
+ *	  The JSON in a cell, as a tree.
+ *
+ * The server's lexer decides what a token is.  Scalars point into one copy of
+ * the input, in which they are terminated and decoded where they stand.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include "common/jsonapi.h"
+#include "mb/pg_wchar.h"
+#include "miscadmin.h"
+#include "utils/builtins.h"
+
+#include "functions/json/json_tree.h"
+#include "functions/numbers/number.h"
+#include "util/json_text.h"
+
+#define REPLACEMENT_CHARACTER 0xFFFD
+#define UNICODE_ESCAPE_LENGTH 6
+
+typedef struct TreeParser
+{
+	JsonLexContext lexer;
+	char *copy;
+} TreeParser;
+
+static bool
+advance(TreeParser *parser)
+{
+	return json_lex(&parser->lexer) == JSON_SUCCESS;
+}
+
+/* The lexer has checked that four hex digits follow the \u. */
+static pg_wchar
+code_unit(const char *escape)
+{
+	uint8 bytes[2];
+
+	hex_decode(escape + 2, 4, (char *) bytes);
+	return bytes[0] << 8 | bytes[1];
+}
+
+static pg_wchar
+read_unicode_escape(const char **cursor)
+{
+	pg_wchar code = code_unit(*cursor);
+	const char *next = *cursor += UNICODE_ESCAPE_LENGTH;
+
+	if (is_utf16_surrogate_first(code) && next[0] == '\\' && next[1] == 'u' &&
+		is_utf16_surrogate_second(code_unit(next)))
+	{
+		*cursor += UNICODE_ESCAPE_LENGTH;
+		return surrogate_pair_to_codepoint(code, code_unit(next));
+	}
+	if (code == 0 || is_utf16_surrogate_first(code) || is_utf16_surrogate_second(code))
+		return REPLACEMENT_CHARACTER;
+	return code;
+}
+
+/* No escape is shorter than what it stands for.  Returns the new length. */
+static int
+unescape_in_place(char *text, int length)
+{
+	static const char letters[] = "bfnrt\"\\/";
+	static const char meanings[] = "\b\f\n\r\t\"\\/";
+	char *out = memchr(text, '\\', length);
+
+	if (out == NULL)
+		return length;
+
+	for (const char *in = out; *in;)
+	{
+		if (in[0] != '\\')
+			*out++ = *in++;
+		else if (in[1] == 'u')
+		{
+			unicode_to_utf8(read_unicode_escape(&in), (unsigned char *) out);
+			out += pg_utf_mblen((unsigned char *) out);
+		}
+		else
+		{
+			*out++ = meanings[strchr(letters, in[1]) - letters];
+			in += 2;
+		}
+	}
+	*out = '\0';
+	return out - text;
+}
+
+static const char *
+token_text(TreeParser *parser, int *length)
+{
+	const JsonLexContext *lexer = &parser->lexer;
+	int quotes = lexer->token_type == JSON_TOKEN_STRING;
+	char *text = parser->copy + (lexer->token_start - lexer->input) + quotes;
+
+	*length = lexer->token_terminator - lexer->token_start - 2 * quotes;
+	text[*length] = '\0';
+	if (quotes)
+		*length = unescape_in_place(text, *length);
+	return text;
+}
+
+/* Reads a member's name and its colon. */
+static const char *
+parse_key(TreeParser *parser)
+{
+	int length;
+
+	if (parser->lexer.token_type != JSON_TOKEN_STRING)
+		return NULL;
+
+	const char *key = token_text(parser, &length);
+
+	if (!advance(parser) || parser->lexer.token_type != JSON_TOKEN_COLON)
+		return NULL;
+	return advance(parser) ? key : NULL;
+}
+
+static JsonNode *parse_value(TreeParser *parser, int depth);
+
+/* From the opening bracket to the closing one. */
+static bool
+parse_items(TreeParser *parser, JsonNode *node, JsonTokenType closer, int depth)
+{
+	check_stack_depth();
+	if (depth >= JSON_MAX_DEPTH || !advance(parser))
+		return false;
+	if (parser->lexer.token_type == closer)
+		return true;
+
+	for (;;)
+	{
+		const char *key = NULL;
+
+		CHECK_FOR_INTERRUPTS();
+		if (node->kind == JSON_KIND_OBJECT && (key = parse_key(parser)) == NULL)
+			return false;
+
+		JsonNode *item = parse_value(parser, depth + 1);
+
+		if (item == NULL)
+			return false;
+		item->key = key;
+		node->items = lappend(node->items, item);
+
+		if (parser->lexer.token_type != JSON_TOKEN_COMMA)
+			return parser->lexer.token_type == closer;
+		if (!advance(parser))
+			return false;
+	}
+}
+
+/* Leaves the lexer on the token after the value. */
+static JsonNode *
+parse_value(TreeParser *parser, int depth)
+{
+	JsonNode *node = palloc_object(JsonNode);
+	bool is_valid = true;
+
+	*node = (JsonNode){.kind = JSON_KIND_NULL};
+	switch (parser->lexer.token_type)
+	{
+		case JSON_TOKEN_OBJECT_START:
+			node->kind = JSON_KIND_OBJECT;
+			is_valid = parse_items(parser, node, JSON_TOKEN_OBJECT_END, depth);
+			break;
+		case JSON_TOKEN_ARRAY_START:
+			node->kind = JSON_KIND_ARRAY;
+			is_valid = parse_items(parser, node, JSON_TOKEN_ARRAY_END, depth);
+			break;
+		case JSON_TOKEN_STRING:
+			node->kind = JSON_KIND_STRING;
+			break;
+		case JSON_TOKEN_NUMBER:
+			node->kind = JSON_KIND_NUMBER;
+			break;
+		case JSON_TOKEN_TRUE:
+		case JSON_TOKEN_FALSE:
+			node->kind = JSON_KIND_BOOLEAN;
+			break;
+		case JSON_TOKEN_NULL:
+			break;
+		default:
+			return NULL;
+	}
+	if (node->kind < JSON_KIND_ARRAY)
+		node->text = token_text(parser, &node->length);
+	return is_valid && advance(parser) ? node : NULL;
+}
+
+JsonNode *
+json_tree_parse(const char *text, int length)
+{
+	/* These fields are all that json_lex() needs, in every server version. */
+	TreeParser parser = {.lexer = {.input = (char *) text,
+								   .input_length = length,
+								   .input_encoding = PG_UTF8,
+								   .token_terminator = (char *) text},
+						 .copy = memcpy(palloc(length + 1), text, length)};
+	JsonNode *root = advance(&parser) ? parse_value(&parser, 0) : NULL;
+
+	return root && parser.lexer.token_type == JSON_TOKEN_END ? root : NULL;
+}
+
+/* Rewrites 'strings' as "strings". */
+static StringInfo
+with_double_quotes(const char *text, int length)
+{
+	StringInfo out = makeStringInfo();
+	char quote = '\0';
+
+	for (int i = 0; i < length; i++)
+	{
+		char c = text[i];
+
+		if (quote && c == '\\' && i + 1 < length)
+		{
+			c = text[++i];
+			if (c != '\'')
+				appendStringInfoChar(out, '\\');
+		}
+		else if (c == quote || (!quote && (c == '\'' || c == '"')))
+		{
+			quote = quote ? '\0' : c;
+			c = '"';
+		}
+		else if (c == '"')
+			appendStringInfoChar(out, '\\');
+		appendStringInfoCharMacro(out, c);
+	}
+	return out;
+}
+
+JsonNode *
+json_tree_parse_container(const char *text, int length)
+{
+	int start = 0;
+
+	while (start < length && (unsigned char) text[start] <= ' ')
+		start++;
+	if (start == length || (text[start] != '[' && text[start] != '{'))
+		return NULL;
+
+	JsonNode *root = json_tree_parse(text, length);
+
+	if (root == NULL && memchr(text, '\'', length))
+	{
+		StringInfo standard = with_double_quotes(text, length);
+
+		root = json_tree_parse(standard->data, standard->len);
+	}
+	return root;
+}
+
+JsonNode *
+json_tree_make(JsonKind kind, const char *text)
+{
+	JsonNode *node = palloc_object(JsonNode);
+
+	*node = (JsonNode){.kind = kind, .text = text, .length = text ? strlen(text) : 0};
+	return node;
+}
+
+JsonNode *
+json_tree_make_array(List *elements)
+{
+	JsonNode *array = json_tree_make(JSON_KIND_ARRAY, NULL);
+
+	array->items = elements;
+	return array;
+}
+
+JsonNode *
+json_tree_member(const JsonNode *object, const char *key)
+{
+	if (!json_tree_is(object, JSON_KIND_OBJECT))
+		return NULL;
+
+	for (int i = list_length(object->items) - 1; i >= 0; i--)
+	{
+		JsonNode *member = list_nth(object->items, i);
+
+		if (strcmp(member->key, key) == 0)
+			return member;
+	}
+	return NULL;
+}
+
+JsonNode *
+json_tree_element(const JsonNode *array, int64 index)
+{
+	int count = list_length(json_tree_elements(array));
+
+	if (index < -count || index >= count)
+		return NULL;
+	return list_nth(array->items, index < 0 ? index + count : index);
+}
+
+List *
+json_tree_slice(const JsonNode *array, int64 begin, int64 end, int stride)
+{
+	int count = list_length(json_tree_elements(array));
+	List *slice = NIL;
+
+	end = end < 0 ? end + count : Min(end, count);
+	for (int64 i = begin < 0 ? Max(begin + count, 0) : begin; i < end; i += stride)
+		slice = lappend(slice, list_nth(array->items, i));
+	return slice;
+}
+
+int
+json_tree_compare_digits(const JsonNode *a, const JsonNode *b)
+{
+	if (strcmp(a->text, b->text) == 0)
+		return 0;
+
+	Numeric left = parse_numeric(a->text, a->length);
+	Numeric right = parse_numeric(b->text, b->length);
+
+	if (left == NULL || right == NULL)
+		return 0;
+	return DatumGetInt32(
+		DirectFunctionCall2(numeric_cmp, NumericGetDatum(left), NumericGetDatum(right)));
+}
+
+static void
+append_items(StringInfo out, const JsonNode *node)
+{
+	bool is_object = node->kind == JSON_KIND_OBJECT;
+
+	check_stack_depth();
+	appendStringInfoCharMacro(out, is_object ? '{' : '[');
+	foreach_ptr(JsonNode, item, node->items)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (foreach_current_index(item) > 0)
+			appendStringInfoCharMacro(out, ',');
+		if (is_object)
+		{
+			append_json_string(out, item->key, strlen(item->key));
+			appendStringInfoCharMacro(out, ':');
+		}
+		json_tree_append(out, item);
+	}
+	appendStringInfoCharMacro(out, is_object ? '}' : ']');
+}
+
+void
+json_tree_append(StringInfo out, const JsonNode *node)
+{
+	if (node->kind == JSON_KIND_ARRAY || node->kind == JSON_KIND_OBJECT)
+		append_items(out, node);
+	else if (node->kind == JSON_KIND_STRING)
+		append_json_string(out, node->text, node->length);
+	else
+		appendBinaryStringInfo(out, node->text, node->length);
+}
+
+text *
+json_tree_to_text(const JsonNode *node)
+{
+	StringInfoData out;
+
+	initStringInfo(&out);
+	json_tree_append(&out, node);
+
+	/* A cell may give many of these, each much smaller than the buffer. */
+	text *result = cstring_to_text_with_len(out.data, out.len);
+
+	pfree(out.data);
+	return result;
+}

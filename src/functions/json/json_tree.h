@@ -1,0 +1,78 @@
+/*-------------------------------------------------------------------------
+ * json_tree.h
+ *	  The JSON in a cell, as a tree.
+ *
+ * Numbers keep their digits and objects their order, which jsonb would not.
+ * Bad input never raises.  All memory belongs to the current context.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_JSON_TREE_H
+#define PREPARE_JSON_TREE_H
+
+#include "lib/stringinfo.h"
+
+#include "compat.h"
+
+/* Text that nests deeper is not taken for JSON, so that no walk overflows the stack. */
+#define JSON_MAX_DEPTH 1000
+
+typedef enum JsonKind
+{
+	JSON_KIND_NULL,
+	JSON_KIND_BOOLEAN,
+	JSON_KIND_NUMBER,
+	JSON_KIND_STRING,
+	JSON_KIND_ARRAY,
+	JSON_KIND_OBJECT,
+} JsonKind;
+
+typedef struct JsonNode
+{
+	JsonKind kind;
+	int length;		  /* of text */
+	const char *text; /* a scalar as written, a string decoded; NUL-terminated */
+	const char *key;  /* its name, in an object */
+	List *items;	  /* elements or members, in order; a repeated key stays */
+} JsonNode;
+
+/*
+ * NULL unless the text is one JSON value.  It needs no terminator and is copied.
+ * \u0000 and half of a surrogate pair, which text cannot hold, read as U+FFFD.
+ */
+extern JsonNode *json_tree_parse(const char *text, int length);
+
+/* The same for arrays and objects only, where strings may also be in single quotes. */
+extern JsonNode *json_tree_parse_container(const char *text, int length);
+
+/* "text" is NULL for an array or object, and is not copied. */
+extern JsonNode *json_tree_make(JsonKind kind, const char *text);
+extern JsonNode *json_tree_make_array(List *elements);
+
+/* NULL if there is none, or the node is NULL or of another kind. */
+extern JsonNode *json_tree_member(const JsonNode *object, const char *key); /* the last */
+extern JsonNode *json_tree_element(const JsonNode *array, int64 index); /* -1 is the last */
+
+static inline bool
+json_tree_is(const JsonNode *node, JsonKind kind)
+{
+	return node != NULL && node->kind == kind;
+}
+
+/* NIL unless the node is an array. */
+static inline List *
+json_tree_elements(const JsonNode *node)
+{
+	return json_tree_is(node, JSON_KIND_ARRAY) ? node->items : NIL;
+}
+
+/* Up to but without "end".  Negative bounds count from the end, and both are clamped. */
+extern List *json_tree_slice(const JsonNode *array, int64 begin, int64 end, int stride);
+
+/* Orders two numbers that are the same double, as long identifiers may be. */
+extern int json_tree_compare_digits(const JsonNode *a, const JsonNode *b);
+
+/* Compact JSON */
+extern void json_tree_append(StringInfo out, const JsonNode *node);
+extern text *json_tree_to_text(const JsonNode *node);
+
+#endif

@@ -1,0 +1,216 @@
+/*-------------------------------------------------------------------------
+ * number_decimal.c
+ *	  Numbers as strings of decimal digits: converting and rounding them.
+ *
+ * Working on the digits keeps numbers of any length exact, and is several times
+ * quicker than a round trip through the type numeric.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include <math.h>
+
+#include "common/int.h"
+#include "common/shortest_dec.h"
+#include "fmgr.h"
+#include "utils/fmgrprotos.h"
+
+#include "compat.h"
+#include "functions/numbers/number.h"
+
+/* The documented range of the type numeric */
+#define NUMERIC_INTEGER_DIGITS 131072
+#define NUMERIC_FRACTION_DIGITS 16383
+
+#define MAX_INT64_DIGITS 18
+
+void
+decimal_init(Decimal *decimal, int capacity)
+{
+	decimal->negative = false;
+	decimal->digits =
+		capacity <= (int) sizeof(decimal->space) ? decimal->space : palloc(capacity);
+	decimal->count = 0;
+	decimal->exponent = 0;
+}
+
+void
+decimal_from_double(double value, Decimal *result)
+{
+	char text[DOUBLE_SHORTEST_DECIMAL_LEN];
+
+	if (!parse_decimal(text, double_to_shortest_decimal_bufn(value, text), NOTATION_RAW,
+					   result))
+		elog(ERROR, "%g has no decimal digits", value);
+}
+
+/* The digits as an integer.  There must be few enough of them. */
+static int64
+signed_mantissa(const Decimal *decimal)
+{
+	int64 mantissa = 0;
+
+	for (int i = 0; i < decimal->count; i++)
+		mantissa = mantissa * 10 + (decimal->digits[i] - '0');
+	return decimal->negative ? -mantissa : mantissa;
+}
+
+static char *
+scientific_text(const Decimal *decimal)
+{
+	return psprintf("%s0%se%d", decimal->negative ? "-" : "",
+					pnstrdup(decimal->digits, decimal->count), decimal->exponent);
+}
+
+bool
+decimal_to_double(const Decimal *decimal, double *result)
+{
+	if (decimal->count > MAX_EXACT_DIGITS || abs(decimal->exponent) > MAX_EXACT_POWER)
+		*result = strtod(scientific_text(decimal), NULL);
+	else if (decimal->exponent < 0)
+		*result = (double) signed_mantissa(decimal) / powers_of_ten[-decimal->exponent];
+	else
+		*result = (double) signed_mantissa(decimal) * powers_of_ten[decimal->exponent];
+	return isfinite(*result);
+}
+
+bool
+decimal_to_integer(const Decimal *decimal, int64 *result)
+{
+	int whole = decimal->count > 0 ? decimal->count + decimal->exponent : 0;
+	int sign = decimal->negative ? -1 : 1;
+
+	for (int i = Max(whole, 0); i < decimal->count; i++)
+	{
+		if (decimal->digits[i] != '0')
+			return false;
+	}
+
+	*result = 0;
+	for (int i = 0; i < whole; i++)
+	{
+		int digit = i < decimal->count ? decimal->digits[i] - '0' : 0;
+
+		if (pg_mul_s64_overflow(*result, 10, result) ||
+			pg_add_s64_overflow(*result, sign * digit, result))
+			return false;
+	}
+	return true;
+}
+
+Numeric
+decimal_to_numeric(const Decimal *decimal)
+{
+	if (decimal->count + decimal->exponent > NUMERIC_INTEGER_DIGITS ||
+		-decimal->exponent > NUMERIC_FRACTION_DIGITS)
+		return NULL;
+
+	/* Leaves room for the three digits by which the server may scale the mantissa. */
+	if (decimal->count <= MAX_INT64_DIGITS - 3 && decimal->exponent <= 0)
+		return int64_div_fast_to_numeric(signed_mantissa(decimal), -decimal->exponent);
+	return DatumGetNumeric(
+		DirectFunctionCall3(numeric_in, CStringGetDatum(scientific_text(decimal)),
+							ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1)));
+}
+
+/* Does the magnitude grow when the digits from "kept" on are dropped? */
+static bool
+rounds_away(const Decimal *decimal, int64 kept, RoundMode mode)
+{
+	if (mode == ROUND_NEAREST)
+		return kept >= 0 && decimal->digits[kept] >= '5';
+	if (decimal->negative != (mode == ROUND_FLOOR))
+		return false;
+	for (int64 i = Max(kept, 0); i < decimal->count; i++)
+	{
+		if (decimal->digits[i] != '0')
+			return true;
+	}
+	return false;
+}
+
+/* Adds one to the last digit.  A dropped digit has left room for a carry. */
+static void
+increment(Decimal *decimal)
+{
+	for (int i = decimal->count - 1; i >= 0; i--)
+	{
+		if (decimal->digits[i]++ != '9')
+			return;
+		decimal->digits[i] = '0';
+	}
+	decimal->digits[decimal->count++] = '0';
+	decimal->digits[0] = '1';
+}
+
+void
+decimal_round(Decimal *decimal, int places, RoundMode mode)
+{
+	/* No number that we can read or hold reaches further. */
+	places = Max(places, -NUMERIC_INTEGER_DIGITS);
+
+	int64 kept = (int64) decimal->count + decimal->exponent + places;
+
+	if (kept >= decimal->count)
+		return;
+
+	bool away = decimal->count > 0 && rounds_away(decimal, kept, mode);
+
+	decimal->count = (int) Max(kept, 0);
+	decimal->exponent = -places;
+	if (away)
+		increment(decimal);
+}
+
+void
+decimal_round_significant(Decimal *decimal, int digits, RoundMode mode)
+{
+	if (digits < decimal->count)
+		decimal_round(decimal, digits - decimal->count - decimal->exponent, mode);
+}
+
+void
+decimal_trim(Decimal *decimal)
+{
+	if (decimal->count == 0)
+		decimal->exponent = 0;
+	while (decimal->exponent < 0 && decimal->digits[decimal->count - 1] == '0')
+	{
+		decimal->count--;
+		decimal->exponent++;
+	}
+}
+
+/* Float arithmetic serves unless the value is so near a boundary that its error matters. */
+static bool
+round_quickly(double value, int places, RoundMode mode, double *result)
+{
+	if (places < 0 || places > MAX_EXACT_POWER)
+		return false;
+
+	double scaled = value * powers_of_ten[places];
+	double shifted = mode == ROUND_NEAREST ? scaled + 0.5 : scaled;
+	double below = floor(shifted);
+
+	if (!(fabs(scaled) < 1e11 && shifted - below > 1e-3 && shifted - below < 1 - 1e-3))
+		return false;
+	*result = (below + (mode == ROUND_CEILING)) / powers_of_ten[places];
+	return true;
+}
+
+double
+round_double(double value, int places, RoundMode mode)
+{
+	Decimal decimal;
+	double result;
+
+	if (round_quickly(value, places, mode, &result))
+		return result;
+	if (!isfinite(value))
+		return value;
+	decimal_from_double(value, &decimal);
+	decimal_round(&decimal, places, mode);
+
+	/* Adding zero turns -0 into 0. */
+	return decimal_to_double(&decimal, &result) ? result + 0.0 : value;
+}

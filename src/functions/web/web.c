@@ -1,0 +1,286 @@
+/*-------------------------------------------------------------------------
+ * web.c
+ *	  URLs, e-mail addresses, query strings and IP addresses.
+ *-------------------------------------------------------------------------
+ */
+#include "postgres.h"
+
+#include <arpa/inet.h>
+
+#include "miscadmin.h"
+
+#include "functions/common/slice_list.h"
+#include "functions/numbers/number.h"
+#include "functions/text/escape.h"
+#include "functions/web/web.h"
+
+#define MAX_PORT 65535
+#define IPV4_IN_IPV6_OFFSET 12
+
+/* The first such byte, or "end". */
+static inline const char *
+find_byte(const char *start, const char *end, char byte)
+{
+	const char *found = memchr(start, byte, end - start);
+
+	return found ? found : end;
+}
+
+static bool
+has_byte_up_to(const char *start, const char *end, unsigned char highest)
+{
+	for (const char *c = start; c < end; c++)
+		if ((unsigned char) *c <= highest)
+			return true;
+	return false;
+}
+
+static inline bool
+is_ascii_letter(char c)
+{
+	return (unsigned char) ((c | 0x20) - 'a') < 26;
+}
+
+static inline bool
+is_ascii_digit(char c)
+{
+	return (unsigned char) (c - '0') <= 9;
+}
+
+/* Labels joined by single dots.  Letters outside ASCII count, as in "münchen.de". */
+static bool
+is_host_name(const char *start, const char *end)
+{
+	for (const char *c = start; c < end; c++)
+	{
+		if (*c == '.' ? c == start || c[-1] == '.'
+					  : !is_ascii_letter(*c) && !is_ascii_digit(*c) && *c != '-' &&
+							*c != '_' && !IS_HIGHBIT_SET(*c))
+			return false;
+	}
+	return start < end;
+}
+
+static bool
+parse_authority(const char *start, const char *end, Url *url)
+{
+	const char *host = end;
+	const char *host_end;
+	int64 port = -1;
+
+	while (host > start && host[-1] != '@')
+		host--;
+
+	if (host < end && *host == '[')
+	{
+		host_end = find_byte(host, end, ']');
+		if (host_end == end || !parse_ip_address(host + 1, host_end - host - 1, NULL))
+			return false;
+		host_end++;
+	}
+	else
+	{
+		host_end = find_byte(host, end, ':');
+		if (!is_host_name(host, host_end))
+			return false;
+	}
+
+	if (host_end < end && *host_end != ':')
+		return false;
+	if (end - host_end > 1 &&
+		(!is_ascii_digit(host_end[1]) ||
+		 !parse_integer(host_end + 1, end - host_end - 1, &port) || port > MAX_PORT))
+		return false;
+
+	url->host = slice_between(host, host_end);
+	url->port = port;
+	return !has_byte_up_to(start, host, ' ');
+}
+
+bool
+parse_url(const char *text, int length, Url *result)
+{
+	const char *end = text + length;
+	const char *c = text;
+	Url url = {0};
+
+	while (c < end &&
+		   (is_ascii_letter(*c) ||
+			(c > text && (is_ascii_digit(*c) || *c == '+' || *c == '-' || *c == '.'))))
+		c++;
+	if (c == text || end - c < 3 || memcmp(c, "://", 3) != 0)
+		return false;
+
+	const char *authority = c + 3;
+	const char *anchor = find_byte(authority, end, '#');
+	const char *query = find_byte(authority, anchor, '?');
+	const char *path = find_byte(authority, query, '/');
+
+	/* Logs hold unescaped spaces after the host, so only control characters are refused. */
+	if (!parse_authority(authority, path, &url) || has_byte_up_to(path, end, ' ' - 1))
+		return false;
+
+	url.scheme = slice_between(text, c);
+	url.path = slice_between(path, query);
+	if (query < anchor)
+		url.query = slice_between(query + 1, anchor);
+	if (anchor < end)
+		url.anchor = slice_between(anchor + 1, end);
+	if (result)
+		*result = url;
+	return true;
+}
+
+bool
+parse_email(const char *text, int length, Email *result)
+{
+	const char *end = text + length;
+	const char *at = find_byte(text, end, '@');
+
+	if (at == text || at == end || has_byte_up_to(text, at, ' ') ||
+		!is_host_name(at + 1, end) || find_byte(at, end, '.') == end || end[-1] == '.')
+		return false;
+
+	/* "mailto:jo@example.org" and "ftp://jo@example.org" are URIs. */
+	if (find_byte(text, at, ':') < at)
+		return false;
+
+	if (result)
+		*result = (Email){slice_between(text, at), slice_between(at + 1, end)};
+	return true;
+}
+
+bool
+is_query_string(const char *text, int length)
+{
+	const char *end = text + length;
+
+	if (length == 0 || has_byte_up_to(text, end, ' ') || parse_url(text, length, NULL))
+		return false;
+
+	for (const char *pair = text; pair < end;)
+	{
+		const char *pair_end = find_byte(pair, end, '&');
+		const char *equals = find_byte(pair, pair_end, '=');
+
+		if (equals == pair || equals == pair_end)
+			return false;
+		pair = pair_end + 1;
+	}
+	return true;
+}
+
+bool
+parse_ip_address(const char *text, int length, inet *result)
+{
+	char terminated[INET6_ADDRSTRLEN];
+	struct in6_addr bytes;
+
+	if (length >= (int) sizeof(terminated))
+		return false;
+	memcpy(terminated, text, length);
+	terminated[length] = '\0';
+
+	bool is_written_as_v6 = memchr(text, ':', length) != NULL;
+
+	if (inet_pton(is_written_as_v6 ? AF_INET6 : AF_INET, terminated, &bytes) != 1)
+		return false;
+	if (result == NULL)
+		return true;
+
+	bool is_mapped = is_written_as_v6 && IN6_IS_ADDR_V4MAPPED(&bytes);
+
+	memset(result, 0, sizeof(inet));
+	ip_family(result) = is_written_as_v6 && !is_mapped ? PGSQL_AF_INET6 : PGSQL_AF_INET;
+	ip_bits(result) = ip_maxbits(result);
+	memcpy(ip_addr(result), bytes.s6_addr + (is_mapped ? IPV4_IN_IPV6_OFFSET : 0),
+		   ip_addrsize(result));
+	SET_INET_VARSIZE(result);
+	return true;
+}
+
+#define PARSE_ARGUMENT(parser, result)                                                     \
+	do                                                                                     \
+	{                                                                                      \
+		text *cell = PG_GETARG_TEXT_PP(0);                                                 \
+                                                                                           \
+		if (!parser(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell), result))                   \
+			PG_RETURN_NULL();                                                              \
+	} while (0)
+
+#define PART_FUNCTION(name, type, parser, member)                                          \
+	PG_FUNCTION_INFO_V1(name);                                                             \
+	Datum name(PG_FUNCTION_ARGS)                                                           \
+	{                                                                                      \
+		type parsed;                                                                       \
+                                                                                           \
+		PARSE_ARGUMENT(parser, &parsed);                                                   \
+		return slice_result(fcinfo, parsed.member);                                        \
+	}                                                                                      \
+	extern int no_such_variable
+
+PART_FUNCTION(prepare_url_scheme, Url, parse_url, scheme);
+PART_FUNCTION(prepare_url_host, Url, parse_url, host);
+PART_FUNCTION(prepare_url_path, Url, parse_url, path);
+PART_FUNCTION(prepare_url_query, Url, parse_url, query);
+PART_FUNCTION(prepare_url_anchor, Url, parse_url, anchor);
+PART_FUNCTION(prepare_email_local_part, Email, parse_email, local_part);
+PART_FUNCTION(prepare_email_domain, Email, parse_email, domain);
+
+PG_FUNCTION_INFO_V1(prepare_url_port);
+
+Datum
+prepare_url_port(PG_FUNCTION_ARGS)
+{
+	Url url;
+
+	PARSE_ARGUMENT(parse_url, &url);
+	PG_RETURN_INT64(url.port);
+}
+
+PG_FUNCTION_INFO_V1(prepare_to_inet);
+
+Datum
+prepare_to_inet(PG_FUNCTION_ARGS)
+{
+	inet *address = palloc_object(inet);
+
+	PARSE_ARGUMENT(parse_ip_address, address);
+	PG_RETURN_INET_P(address);
+}
+
+/* A part with a broken escape stays as written, rather than be lost. */
+static Slice *
+decoded_part(const char *start, const char *end)
+{
+	Slice written = slice_between(start, end);
+	Slice decoded = url_decode(written);
+
+	return slice_box(decoded.data ? decoded : written);
+}
+
+PG_FUNCTION_INFO_V1(prepare_query_pairs);
+
+Datum
+prepare_query_pairs(PG_FUNCTION_ARGS)
+{
+	Slice cell = PG_GETARG_SLICE(0);
+	const char *end = slice_end(cell);
+	const char *pair = cell.data + (cell.length > 0 && cell.data[0] == '?');
+	List *parts = NIL;
+
+	while (pair < end)
+	{
+		const char *pair_end = find_byte(pair, end, '&');
+		const char *equals = find_byte(pair, pair_end, '=');
+
+		CHECK_FOR_INTERRUPTS();
+		if (equals > pair && equals < pair_end)
+		{
+			parts = lappend(parts, decoded_part(pair, equals));
+			parts = lappend(parts, decoded_part(equals + 1, pair_end));
+		}
+		pair = pair_end + 1;
+	}
+	return slices_to_array(parts);
+}
