@@ -36,3 +36,8 @@ SELECT pg_temp.in_order('labelled', prepare.step('Pivot',
 -- rows are numbered only for a step that needs their order
 SELECT prepare.sql('keyless', prepare.step('SplitFold', '{"column": "tags", "separator": ","}'),
                    '{"order_by": ["day"]}') ~ 'row_number' AS numbered;
+
+-- a child table may repeat its parent's key, and such rows go by their values too
+CREATE TEMP TABLE heir () INHERITS (keyed);
+INSERT INTO heir VALUES (1, 'a,a', 3);
+SELECT pg_temp.in_order('keyed', prepare.step('SplitFold', '{"column": "tags", "separator": ","}'));

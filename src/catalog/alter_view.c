@@ -27,7 +27,7 @@
 #include "utils/syscache.h"
 
 #include "catalog/alter_view.h"
-#include "catalog/call.h"
+#include "catalog/role.h"
 #include "catalog/shape.h"
 #include "util/lineage.h"
 #include "util/query.h"

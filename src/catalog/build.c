@@ -26,8 +26,9 @@
 
 #include "catalog/call.h"
 #include "catalog/load.h"
+#include "catalog/recipe.h"
+#include "catalog/role.h"
 #include "catalog/shape.h"
-#include "catalog/view.h"
 #include "util/lineage.h"
 #include "util/query.h"
 
@@ -103,10 +104,10 @@ has_no_rows_to_learn_from(Oid recipe, const Definition *definition)
 	if (!learns || !OidIsValid(source))
 		return false;
 
-	OwnerScope scope = become_owner(recipe);
+	RoleScope scope = become_owner(recipe);
 	List *rows = query_rows(psprintf("SELECT FROM %s LIMIT 1", sql_relation_name(source)));
 
-	leave_owner(scope);
+	leave_role(scope);
 	return rows == NIL;
 }
 
@@ -141,7 +142,7 @@ compile_again(Oid recipe, Definition *definition, const Target *target)
 	definition->request.earlier_reports = target->is_new ? NIL : definition->reports;
 
 	bool may_edit = caller_owns(recipe);
-	OwnerScope scope = become_owner(recipe);
+	RoleScope scope = become_owner(recipe);
 	Compiled *compiled = recipe_compile(&definition->request);
 	List *old = shape_of_relation(recipe);
 	List *new = shape_ordered_like(shape_of_query(compiled->sql), old);
@@ -154,7 +155,7 @@ compile_again(Oid recipe, Definition *definition, const Target *target)
 		recipe_open_for_edit(recipe);
 		recipe_store(&definition->request, compiled);
 	}
-	leave_owner(scope);
+	leave_role(scope);
 	return compiled;
 }
 
@@ -196,10 +197,10 @@ build(FunctionCallInfo fcinfo, Target *target, const Compiled *compiled, Oid rec
 			compiled ? compiled_inputs(compiled) : relations_behind(list_make1_oid(recipe)),
 		.reader = reader,
 	};
-	OwnerScope scope = become_role(reader);
+	RoleScope scope = become_role(reader);
 
 	query.shape = shape_of_query(query.sql);
-	leave_owner(scope);
+	leave_role(scope);
 
 	int64 rows = load_target(target, &query, started);
 

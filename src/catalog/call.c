@@ -5,21 +5,13 @@
  */
 #include "postgres.h"
 
-#include "access/relation.h"
 #include "catalog/namespace.h"
-#include "catalog/objectaddress.h"
 #include "funcapi.h"
-#include "miscadmin.h"
-#include "utils/acl.h"
 #include "utils/builtins.h"
-#include "utils/guc.h"
-#include "utils/lsyscache.h"
 #include "utils/regproc.h"
-#include "utils/rel.h"
 #include "utils/varlena.h"
 
 #include "catalog/call.h"
-#include "util/query.h"
 
 void
 require_argument(FunctionCallInfo fcinfo, int position, const char *name)
@@ -92,7 +84,7 @@ return_report(FunctionCallInfo fcinfo, const List *reports)
 		const char *row[] = {
 			psprintf("%d", report->number),
 			report->type,
-			engine_names[report->engine],
+			engine_name(report->engine),
 			report->engine == ENGINE_DISABLED ? NULL : pushdown,
 			report->reason,
 			report->hint,
@@ -103,50 +95,4 @@ return_report(FunctionCallInfo fcinfo, const List *reports)
 							BuildTupleFromCStrings(columns, (char **) row));
 	}
 	return (Datum) 0;
-}
-
-void
-require_owner(Oid relation)
-{
-	if (!relation_ownercheck(relation, GetUserId()))
-		aclcheck_error(ACLCHECK_NOT_OWNER, get_relkind_objtype(get_rel_relkind(relation)),
-					   get_rel_name(relation));
-}
-
-Oid
-relation_owner(Oid relid)
-{
-	Relation relation = relation_open(relid, AccessShareLock);
-	Oid owner = relation->rd_rel->relowner;
-
-	relation_close(relation, NoLock);
-	return owner;
-}
-
-/* An error needs no cleanup: aborting a transaction restores both user and settings. */
-OwnerScope
-become_role(Oid role)
-{
-	OwnerScope scope;
-
-	GetUserIdAndSecContext(&scope.user, &scope.security_context);
-	SetUserIdAndSecContext(role, scope.security_context | SECURITY_RESTRICTED_OPERATION);
-
-	/* A lesser role must not choose what the names in the role's functions mean. */
-	scope.guc_level =
-		has_privs_of_role(scope.user, role) ? NewGUCNestLevel() : restrict_search_path();
-	return scope;
-}
-
-OwnerScope
-become_owner(Oid relation)
-{
-	return become_role(relation_owner(relation));
-}
-
-void
-leave_owner(OwnerScope scope)
-{
-	AtEOXact_GUC(false, scope.guc_level);
-	SetUserIdAndSecContext(scope.user, scope.security_context);
 }

@@ -24,20 +24,4 @@ extern CompileRequest request_from_arguments(FunctionCallInfo fcinfo, int source
 
 extern Datum return_report(FunctionCallInfo fcinfo, const List *reports);
 
-extern Oid relation_owner(Oid relation);
-extern void require_owner(Oid relation);
-
-/* Runs as a role, or as a relation's owner, under the limits of REFRESH MATERIALIZED VIEW.
- */
-typedef struct OwnerScope
-{
-	Oid user;
-	int security_context;
-	int guc_level;
-} OwnerScope;
-
-extern OwnerScope become_role(Oid role);
-extern OwnerScope become_owner(Oid relation);
-extern void leave_owner(OwnerScope scope);
-
 #endif

@@ -7,14 +7,14 @@
 
 #include "catalog/namespace.h"
 #include "catalog/pg_class.h"
-#include "nodes/makefuncs.h"
 #include "miscadmin.h"
+#include "nodes/makefuncs.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
 #include "catalog/call.h"
 #include "catalog/dependents.h"
-#include "catalog/view.h"
+#include "catalog/recipe.h"
 #include "util/query.h"
 
 /* Fills in the view's schema and name, and returns the relation already there. */
@@ -89,9 +89,8 @@ prepare_preview(PG_FUNCTION_ARGS)
 		command_run("DROP VIEW pg_temp." PREVIEW_NAME);
 	}
 
-	Compiled *compiled = compile_script(&request);
+	Compiled *compiled = recipe_compile(&request);
 
-	report_refuse_unsupported(compiled->reports);
 	command_run("CREATE TEMP VIEW " PREVIEW_NAME " WITH (security_invoker) AS "
 				"SELECT * FROM (\n%s) AS recipe LIMIT %s",
 				compiled->sql, max_rows < 0 ? "ALL" : psprintf("%d", max_rows));

@@ -87,7 +87,7 @@ compiled_json(Oid view, Oid source, const Compiled *compiled)
 		appendStringInfo(&json, "%s{\"step\":%d", foreach_current_index(report) ? "," : "",
 						 report->number);
 		append_json_member(&json, "type", report->type);
-		append_json_member(&json, "engine", engine_names[report->engine]);
+		append_json_member(&json, "engine", engine_name(report->engine));
 		append_json_member(&json, "reason", report->reason);
 		append_json_member(&json, "hint", report->hint);
 		if (report->findings)
@@ -225,8 +225,8 @@ stored_reports(const ScriptValue *compiled)
 			report_start(script_integer(script_member(row, "step"), "step"),
 						 optional_member(row, "type"));
 
-		report->engine = script_choice(script_member(row, "engine"), "engine",
-									   "sql|native|python|unsupported|disabled");
+		report->engine =
+			script_choice(script_member(row, "engine"), "engine", ENGINE_NAMES);
 		report_note(report, optional_member(row, "reason"), optional_member(row, "hint"));
 		report->findings = script_member(row, "findings");
 		reports = lappend(reports, report);

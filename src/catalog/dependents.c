@@ -78,14 +78,15 @@ dependents_check_shape(const Dependents *dependents, Oid view, const List *shape
 {
 	foreach_ptr(FormData_pg_attribute, old, shape_of_relation(view))
 	{
-		Form_pg_attribute new = shape_find(shape, &old->attname);
+		Form_pg_attribute next = shape_find(shape, &old->attname);
 
-		if (new &&same_type(old, new))
+		if (next && same_type(old, next))
 			continue;
 
-		char *change = new ? psprintf("change column \"%s\" of recipe \"%s\" from %s to %s",
+		char *change = next
+						   ? psprintf("change column \"%s\" of recipe \"%s\" from %s to %s",
 									  NameStr(old->attname), get_rel_name(view),
-									  column_type_sql(old), column_type_sql(new))
+									  column_type_sql(old), column_type_sql(next))
 						   : psprintf("drop column \"%s\" of recipe \"%s\"",
 									  NameStr(old->attname), get_rel_name(view));
 

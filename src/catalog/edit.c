@@ -9,7 +9,7 @@
 #include "postgres.h"
 
 #include "catalog/call.h"
-#include "catalog/view.h"
+#include "catalog/recipe.h"
 
 static CompileRequest *
 recipe_argument(FunctionCallInfo fcinfo)

@@ -10,14 +10,16 @@
 
 #include "catalog/call.h"
 #include "catalog/definition.h"
-#include "catalog/view.h"
+#include "catalog/recipe.h"
+#include "catalog/role.h"
+#include "processors/registry.h"
 #include "util/jit.h"
 #include "util/query.h"
 
 static Compiled *
 compile_and_discard(const CompileRequest *request)
 {
-	Compiled *compiled = compile_script(request);
+	Compiled *compiled = compile_script(request, all_processors());
 
 	compiled_discard(compiled);
 	return compiled;
@@ -51,13 +53,13 @@ counted_reports(Oid recipe, CompileRequest *request)
 {
 	require_owner(recipe);
 
-	OwnerScope scope = become_owner(recipe);
+	RoleScope scope = become_owner(recipe);
 
 	request->count_rows = true;
 
 	List *reports = compile_and_discard(request)->reports;
 
-	leave_owner(scope);
+	leave_role(scope);
 	return reports;
 }
 

@@ -16,7 +16,8 @@
 #include "bridge/interpreter.h"
 #include "bridge/step_function.h"
 #include "catalog/call.h"
-#include "catalog/view.h"
+#include "catalog/recipe.h"
+#include "catalog/role.h"
 #include "functions/text/regex.h"
 #include "util/query.h"
 #include "util/suggest.h"
@@ -27,11 +28,11 @@
 static uint64
 change_libraries(const char *statement)
 {
-	OwnerScope scope = become_owner(
+	RoleScope scope = become_owner(
 		get_relname_relid("library_sources", get_namespace_oid("prepare", false)));
 	uint64 rows = command_run("%s", statement);
 
-	leave_owner(scope);
+	leave_role(scope);
 	return rows;
 }
 

@@ -25,10 +25,11 @@
 #include "utils/timestamp.h"
 
 #include "catalog/bulk.h"
-#include "catalog/call.h"
 #include "catalog/load.h"
 #include "catalog/progress.h"
+#include "catalog/role.h"
 #include "catalog/shape.h"
+#include "sqlgen/expr.h"
 #include "util/citus.h"
 #include "util/query.h"
 
@@ -97,7 +98,7 @@ read_rows(const BuildQuery *query, const List *shape, DestReceiver *next,
 		next,
 		progress,
 	};
-	OwnerScope scope = become_role(query->reader);
+	RoleScope scope = become_role(query->reader);
 	QueryDesc *execution =
 		start_with_workers(shape_select(shape, query->sql), &receiver.receiver);
 	TupleDesc columns = CreateTupleDescCopy(execution->tupDesc);
@@ -105,7 +106,7 @@ read_rows(const BuildQuery *query, const List *shape, DestReceiver *next,
 	progress->plan = execution->planstate;
 	progress->expected_rows = execution->plannedstmt->planTree->plan_rows;
 	query_finish(execution);
-	leave_owner(scope);
+	leave_role(scope);
 	return columns;
 }
 
@@ -252,11 +253,11 @@ load_by_insert_select(const Target *target, const BuildQuery *query)
 {
 	begin_write(target);
 
-	OwnerScope scope = become_role(query->reader);
+	RoleScope scope = become_role(query->reader);
 	uint64 written = command_run("%s\n%s", insert_into(target, query->shape),
 								 shape_select(query->shape, query->sql));
 
-	leave_owner(scope);
+	leave_role(scope);
 	end_write();
 	return written;
 }

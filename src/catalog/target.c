@@ -5,20 +5,17 @@
  */
 #include "postgres.h"
 
-#include "access/table.h"
 #include "catalog/catalog.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_inherits.h"
 #include "common/hashfn.h"
 #include "miscadmin.h"
-#include "rewrite/rewriteHandler.h"
 #include "storage/lmgr.h"
 #include "tcop/utility.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/inval.h"
 #include "utils/lsyscache.h"
-#include "utils/rel.h"
 #include "utils/typcache.h"
 
 #include "catalog/shape.h"
@@ -158,117 +155,6 @@ refuse_cascading_keys(Oid table)
 				 "Make the key ON DELETE NO ACTION; it is then checked against the new rows.")));
 }
 
-/* How many digits a number may have on each side of the point, if there is a limit. */
-static bool
-digit_limits(Oid type, int32 typmod, int *before, int *after)
-{
-	*after = 0;
-	*before = type == INT2OID ? 5 : type == INT4OID ? 10 : 19;
-	if (type == INT2OID || type == INT4OID || type == INT8OID)
-		return true;
-	if (type != NUMERICOID || typmod < 0)
-		return false;
-
-	/* The precision is in the high half, and the scale in 11 bits with a sign. */
-	*after = (((typmod - VARHDRSZ) & 0x7ff) ^ 1024) - 1024;
-	*before = ((typmod - VARHDRSZ) >> 16) - *after;
-	return true;
-}
-
-/* Does every value of one type arrive in the other unchanged?  A domain checks its own. */
-static bool
-holds_every_value(Form_pg_attribute stored, Form_pg_attribute given)
-{
-	int32 to_mod = stored->atttypmod;
-	int32 from_mod = given->atttypmod;
-	Oid to = getBaseTypeAndTypmod(stored->atttypid, &to_mod);
-	Oid from = getBaseTypeAndTypmod(given->atttypid, &from_mod);
-	int from_before, from_after, to_before, to_after;
-
-	if (to == from && (to_mod < 0 || to_mod == from_mod))
-		return true;
-
-	switch (to)
-	{
-		case TEXTOID:
-		case VARCHAROID:
-			return (from == TEXTOID || from == VARCHAROID) &&
-				   (to_mod < 0 || (from_mod >= 0 && from_mod <= to_mod));
-		case INT4OID:
-			return from == INT2OID;
-		case INT8OID:
-		case FLOAT8OID:
-			return from == INT2OID || from == INT4OID;
-		case NUMERICOID:
-			return digit_limits(from, from_mod, &from_before, &from_after) &&
-				   (!digit_limits(to, to_mod, &to_before, &to_after) ||
-					(from_before <= to_before && from_after <= to_after));
-		default:
-			return false;
-	}
-}
-
-static void
-check_given_column(const Target *target, Form_pg_attribute stored, Form_pg_attribute given)
-{
-	const char *name = NameStr(given->attname);
-
-	if (stored == NULL && target->mode == BUILD_APPEND)
-		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_COLUMN),
-						errmsg("column \"%s\" of the recipe is not in table \"%s\"", name,
-							   target->name),
-						errhint("Add it to the table, or build with mode => 'replace'.")));
-	if (stored == NULL)
-		return;
-
-	if (stored->attgenerated)
-		ereport(ERROR, (errcode(ERRCODE_GENERATED_ALWAYS),
-						errmsg("column \"%s\" of the recipe is generated in table \"%s\"",
-							   name, target->name),
-						errhint("Remove it from the recipe.")));
-	if (!holds_every_value(stored, given))
-		ereport(ERROR,
-				(errcode(ERRCODE_DATATYPE_MISMATCH),
-				 errmsg("column \"%s\" is %s in the recipe, but %s in table \"%s\"", name,
-						format_type_with_typemod(given->atttypid, given->atttypmod),
-						format_type_with_typemod(stored->atttypid, stored->atttypmod),
-						target->name),
-				 errhint("Change the type of the table's column, or add a Cast step.")));
-}
-
-static void
-check_drift(Target *target, const List *shape)
-{
-	List *existing = shape_of_relation(target->relid);
-	Relation table = table_open(target->relid, NoLock);
-
-	foreach_ptr(FormData_pg_attribute, stored, existing)
-	{
-		if (shape_find(shape, &stored->attname) == NULL &&
-			build_column_default(table, stored->attnum) == NULL)
-			ereport(ERROR,
-					(errcode(ERRCODE_UNDEFINED_COLUMN),
-					 errmsg("column \"%s\" of table \"%s\" is not in the recipe",
-							NameStr(stored->attname), target->name),
-					 errhint("Drop the column, give it a default, or add a step that "
-							 "makes it.")));
-	}
-	table_close(table, NoLock);
-
-	foreach_ptr(FormData_pg_attribute, given, shape)
-	{
-		Form_pg_attribute stored = shape_find(existing, &given->attname);
-
-		check_given_column(target, stored, given);
-		if (stored == NULL)
-			target->added = lappend(target->added, given);
-	}
-	if (target->added && !relation_ownercheck(target->relid, GetUserId()))
-		ereport(ERROR, (errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-						errmsg("must be owner of table \"%s\" to add %s", target->name,
-							   shape_names(target->added))));
-}
-
 void
 target_prepare(Target *target, const List *shape, const List *inputs)
 {
@@ -279,7 +165,7 @@ target_prepare(Target *target, const List *shape, const List *inputs)
 	}
 
 	refuse_if_read(target, inputs);
-	check_drift(target, shape);
+	target_check_drift(target, shape);
 	foreach_oid(table, target->mode == BUILD_REPLACE ? target->tree : NIL)
 		refuse_cascading_keys(table);
 }

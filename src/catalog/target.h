@@ -38,6 +38,9 @@ extern Target *target_lock(RangeVar *name, BuildMode mode);
 /* Creates a missing table, or makes sure that an existing one can take such rows. */
 extern void target_prepare(Target *target, const List *shape, const List *inputs);
 
+/* In drift.c.  An error names a column that does not fit; new ones go in "added". */
+extern void target_check_drift(Target *target, const List *shape);
+
 /* Late, because this locks readers out. */
 extern void target_add_columns(const Target *target);
 

@@ -8,35 +8,23 @@
 #include "access/relation.h"
 #include "catalog/dependency.h"
 #include "catalog/namespace.h"
-#include "miscadmin.h"
-#include "storage/lmgr.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
-#include "catalog/alter_view.h"
 #include "bridge/step_function.h"
-#include "catalog/call.h"
+#include "catalog/alter_view.h"
+#include "catalog/definition.h"
 #include "catalog/dependents.h"
+#include "catalog/role.h"
 #include "catalog/shape.h"
 #include "catalog/view.h"
 #include "util/citus.h"
 #include "util/jit.h"
-#include "util/lineage.h"
 #include "util/query.h"
 #include "util/suggest.h"
 
 #define FEW_COLUMNS 4
-
-static List *
-named_inputs(const Compiled *compiled)
-{
-	List *named = list_copy(compiled->relations);
-
-	foreach_ptr(Dataset, dataset, compiled->datasets)
-		named = list_append_unique_oid(named, dataset->relation);
-	return named;
-}
 
 /* A view reads as its owner, which would take every reader past the policies. */
 static bool
@@ -83,7 +71,7 @@ read_only_query(const Compiled *compiled)
 static void
 detach_recipe(Oid view)
 {
-	OwnerScope scope = become_owner(view);
+	RoleScope scope = become_owner(view);
 	List *columns = NIL;
 	List *functions = NIL;
 
@@ -95,7 +83,7 @@ detach_recipe(Oid view)
 
 	view_replace_query(view, psprintf("SELECT %s WHERE ARRAY[%s]::regprocedure[] IS NULL",
 									  join_names(columns), join_names(functions)));
-	leave_owner(scope);
+	leave_role(scope);
 }
 
 static void
@@ -148,15 +136,15 @@ fit_columns(Oid view, Oid editor, Compiled *compiled)
 	return view_cut_columns(view, kept);
 }
 
-static void
-store_one(const CompileRequest *request, Compiled *compiled)
+void
+view_store(const CompileRequest *request, Compiled *compiled)
 {
 	Oid view = request->existing_view;
 	List *old_functions = NIL;
 
 	if (OidIsValid(view))
 	{
-		refuse_temporary_inputs(view, named_inputs(compiled));
+		refuse_temporary_inputs(view, compiled->inputs);
 		old_functions = view_step_functions(view);
 
 		List *belongings = fit_columns(view, request->editor, compiled);
@@ -179,114 +167,4 @@ store_one(const CompileRequest *request, Compiled *compiled)
 		command_run("ALTER VIEW %s SET (security_invoker)", sql_relation_name(view));
 	definition_store(view, request, compiled);
 	drop_unused_step_functions(old_functions);
-}
-
-static void
-dependent_error_context(void *name)
-{
-	errcontext("compiling dependent recipe \"%s\" again", (const char *) name);
-}
-
-static void
-recompile_dependent(Oid view, Oid editor)
-{
-	CompileRequest *request = &definition_load(view, AccessExclusiveLock, false)->request;
-	ErrorContextCallback callback = {error_context_stack, dependent_error_context,
-									 (void *) request->view_name};
-	OwnerScope scope = become_owner(view);
-
-	request->editor = editor;
-	error_context_stack = &callback;
-	store_one(request, recipe_compile(request));
-	error_context_stack = callback.previous;
-	leave_owner(scope);
-}
-
-/* In the order that readers lock them, as any other could deadlock with one. */
-static List *
-lock_recipes_ahead(Oid view, Oid editor)
-{
-	List *locked = NIL;
-	List *recipes;
-
-	while (list_difference_oid(recipes = recipes_ahead(view, editor), locked) != NIL)
-	{
-		for (int i = list_length(recipes) - 1; i >= 0; i--)
-			LockRelationOid(list_nth_oid(recipes, i), AccessExclusiveLock);
-		locked = recipes;
-	}
-	return recipes;
-}
-
-Compiled *
-recipe_compile(const CompileRequest *request)
-{
-	Compiled *compiled = compile_script(request);
-
-	report_refuse_unsupported(compiled->reports);
-	if (OidIsValid(request->existing_view) &&
-		list_member_oid(compiled_inputs(compiled), request->existing_view))
-		ereport(ERROR,
-				(errcode(ERRCODE_INVALID_OBJECT_DEFINITION),
-				 errmsg("recipe \"%s\" cannot read itself", request->view_name),
-				 errdetail("Its source or another of its inputs leads back to it.")));
-	return compiled;
-}
-
-void
-recipe_store(const CompileRequest *request, Compiled *compiled)
-{
-	List *dependents = OidIsValid(request->existing_view)
-						   ? lock_recipes_ahead(request->existing_view, request->editor)
-						   : NIL;
-
-	store_one(request, compiled);
-	foreach_oid(dependent, dependents)
-		recompile_dependent(dependent, request->editor);
-}
-
-Compiled *
-recipe_save(const CompileRequest *request)
-{
-	citus_expect_ddl(request->source);
-
-	Compiled *compiled = recipe_compile(request);
-
-	recipe_store(request, compiled);
-	return compiled;
-}
-
-Compiled *
-recipe_save_as_owner(const CompileRequest *request)
-{
-	OwnerScope scope = become_owner(request->existing_view);
-	Compiled *compiled = recipe_save(request);
-
-	leave_owner(scope);
-	return compiled;
-}
-
-Definition *
-recipe_open_for_edit(Oid view)
-{
-	require_owner(view);
-	lock_recipes_ahead(view, GetUserId());
-
-	Definition *definition = definition_load(view, AccessExclusiveLock, false);
-
-	/* It may have changed hands during the wait. */
-	require_owner(view);
-	return definition;
-}
-
-List *
-compiled_inputs(const Compiled *compiled)
-{
-	return relations_behind(named_inputs(compiled));
-}
-
-void
-compiled_discard(const Compiled *compiled)
-{
-	drop_unused_step_functions(compiled->step_functions);
 }

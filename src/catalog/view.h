@@ -1,32 +1,17 @@
 /*-------------------------------------------------------------------------
  * view.h
  *	  Making a compiled script into a read-only view.
- *
- * An edit keeps the view itself, and compiles the recipes that read it again.
  *-------------------------------------------------------------------------
  */
 #ifndef PREPARE_VIEW_H
 #define PREPARE_VIEW_H
 
-#include "catalog/definition.h"
+#include "compiler/compile.h"
 
-/* Compiles the request, and creates or replaces the view that it names. */
-extern Compiled *recipe_save(const CompileRequest *request);
-
-/* Locks a recipe and those that read it for a change, if the caller may make one. */
-extern Definition *recipe_open_for_edit(Oid view);
-
-/* recipe_save() of a stored recipe's request, as its owner. */
-extern Compiled *recipe_save_as_owner(const CompileRequest *request);
-
-/* The two halves of recipe_save().  The second may reorder the columns of the SQL. */
-extern Compiled *recipe_compile(const CompileRequest *request);
-extern void recipe_store(const CompileRequest *request, Compiled *compiled);
-
-/* All that a run of the query reads, down to tables and partitions. */
-extern List *compiled_inputs(const Compiled *compiled);
-
-/* Drops the step functions of a query that is not kept. */
-extern void compiled_discard(const Compiled *compiled);
+/*
+ * Creates the view that the request names, or changes it in place.  That may reorder
+ * the columns of the SQL, and may leave dependent recipes empty until they are stored.
+ */
+extern void view_store(const CompileRequest *request, Compiled *compiled);
 
 #endif

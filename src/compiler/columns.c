@@ -6,13 +6,12 @@
 #include "postgres.h"
 
 #include "access/htup_details.h"
-#include "catalog/pg_collation_d.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
-#include "utils/formatting.h"
 #include "utils/lsyscache.h"
 
 #include "compiler/pipeline.h"
+#include "functions/text/letters.h"
 #include "util/suggest.h"
 
 /* Why a name is no longer there. */
@@ -34,25 +33,25 @@ exact_match(const List *columns, const char *name)
 	return NULL;
 }
 
-static char *
-folded(const char *name)
+static Slice
+lower_name(Column *column)
 {
-	return str_tolower(name, strlen(name), DEFAULT_COLLATION_OID);
+	if (column->lower_name.data == NULL)
+		column->lower_name = letters_lower(slice_of_cstring(column->name));
+	return column->lower_name;
 }
 
 static List *
 matches_ignoring_case(const List *columns, const char *name)
 {
-	char *wanted = folded(name);
+	Slice wanted = letters_lower(slice_of_cstring(name));
 	List *matches = NIL;
 
+	CHECK_FOR_INTERRUPTS();
 	foreach_ptr(Column, column, columns)
 	{
-		char *candidate = folded(column->name);
-
-		if (strcmp(candidate, wanted) == 0)
+		if (slice_equals(lower_name(column), wanted))
 			matches = lappend(matches, column);
-		pfree(candidate);
 	}
 	return matches;
 }
@@ -294,6 +293,7 @@ column_rename(Pipeline *pipeline, Column *column, const char *name)
 	else
 	{
 		column->name = name;
+		column->lower_name = NO_SLICE;
 		column->spelling = NULL;
 	}
 }

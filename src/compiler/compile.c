@@ -95,11 +95,10 @@ rows_may_have_changed(const SqlQuery *query, int *clauses_before)
 }
 
 Compiled *
-compile_script(const CompileRequest *request)
+compile_script(const CompileRequest *request, const List *processors)
 {
 	Pipeline pipeline = {.request = request, .options = script_options(request->options)};
 	List *steps = script_steps(request->script, pipeline.options);
-	List *processors = all_processors();
 	Compiled *compiled = palloc0_object(Compiled);
 	int clauses = -1;
 	int64 rows = -1;

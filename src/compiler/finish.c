@@ -99,6 +99,10 @@ finish_query(Pipeline *pipeline, const List *steps, Compiled *compiled)
 	Query *query = query_analyze(compiled->sql);
 
 	check_relations((Node *) query, &compiled->relations);
+	compiled->inputs = list_copy(compiled->relations);
+	foreach_ptr(Dataset, dataset, pipeline->datasets)
+		compiled->inputs = list_append_unique_oid(compiled->inputs, dataset->relation);
+
 	check_types(query, compiled->outputs);
 	compiled->is_slow_to_jit = jit_is_slow_for(query);
 }

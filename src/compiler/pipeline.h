@@ -11,6 +11,7 @@
 #define PREPARE_PIPELINE_H
 
 #include "compiler/report.h"
+#include "functions/common/slice.h"
 #include "script/script.h"
 #include "sqlgen/cell.h"
 #include "sqlgen/level.h"
@@ -19,6 +20,7 @@ typedef struct Column
 {
 	const char *name; /* of any length */
 	SqlExpr *value;
+	Slice lower_name;	  /* made when first needed */
 	const char *spelling; /* how the script named it, if in another case */
 	bool is_absent;		  /* stands for a missing column; not in the table */
 } Column;
@@ -92,8 +94,7 @@ extern Column *column_find_or_warn(Pipeline *pipeline, const char *name);
 /* In place.  An absent column is created at the end. */
 extern void column_update(Pipeline *pipeline, Column *column, SqlExpr *value);
 
-/* Overwrites the column of that name, else adds one after "after", or at the end if NULL.
- */
+/* Overwrites the column of that name, else adds one after "after", or last if NULL. */
 extern Column *column_write(Pipeline *pipeline, const char *name, SqlExpr *value,
 							const Column *after);
 
@@ -196,15 +197,18 @@ extern int step_output_fits(Pipeline *pipeline, const char *name, int fits);
 extern Oid step_unseen_output_type(const Pipeline *pipeline, const char *name);
 
 /*
- * Other relations, in source.c
+ * The source, in source.c
  */
 extern void pipeline_open_source(Pipeline *pipeline);
 
 /* If so, filters should avoid IS TRUE and COALESCE, which postgres_fdw does not send. */
 extern bool pipeline_source_is_foreign(const Pipeline *pipeline);
 
-/* The type that a script names: a built-in one, one on the path, or one beside the source.
+/*
+ * What a script names, in names.c
  */
+
+/* A built-in type, one on the path, or one beside the source. */
 extern void pipeline_type(const Pipeline *pipeline, const char *name, Oid *typid,
 						  int32 *typmod);
 
@@ -214,9 +218,17 @@ extern Oid pipeline_dataset(Pipeline *pipeline, const char *name);
 /* A pipeline of its own over that relation, free of the options of the script's source. */
 extern Pipeline *pipeline_open_dataset(Pipeline *pipeline, const char *name);
 
-/* A relation's columns as inputs under an alias, and a lookup among them by name. */
+/*
+ * Any relation, in relation.c
+ */
+
+/* Some column must be readable.  Those that are read are checked on the finished query. */
+extern void relation_require_readable(Oid relation);
+
+/* Its columns as inputs under an alias, and lookups among them by name. */
 extern List *relation_columns(Oid relation, const char *alias);
 extern Column *relation_column(Oid relation, const List *columns, const char *name);
+extern List *relation_values(Oid relation, const List *columns, const List *names);
 
 /* The values of its primary key among those columns, or NIL. */
 extern List *relation_row_order(Oid relation, const List *columns);

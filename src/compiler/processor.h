@@ -28,7 +28,4 @@ typedef struct Processor
 /* Spares an example its backslashes. */
 #define EXAMPLE(...) #__VA_ARGS__
 
-/* In processors/registry.c */
-extern List *all_processors(void);
-
 #endif

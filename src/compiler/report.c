@@ -5,11 +5,13 @@
  */
 #include "postgres.h"
 
-#include "lib/stringinfo.h"
-
 #include "compiler/report.h"
 
-const char *const engine_names[] = {"sql", "native", "python", "unsupported", "disabled"};
+const char *
+engine_name(Engine engine)
+{
+	return list_nth(split_choices(ENGINE_NAMES), engine);
+}
 
 StepReport *
 report_start(int number, const char *type)

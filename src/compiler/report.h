@@ -8,7 +8,9 @@
 
 #include "script/value.h"
 
-/* A step has the last of these that any part of it needs. */
+#define ENGINE_NAMES "sql|native|python|unsupported|disabled"
+
+/* In that order.  A step has the last of these that any part of it needs. */
 typedef enum Engine
 {
 	ENGINE_SQL,
@@ -29,7 +31,7 @@ typedef struct StepReport
 	ScriptValue *findings; /* an object; NULL unless the step learned from the rows */
 } StepReport;
 
-extern const char *const engine_names[ENGINE_DISABLED + 1];
+extern const char *engine_name(Engine engine);
 
 extern StepReport *report_start(int number, const char *type);
 extern bool report_blocks(const StepReport *report);

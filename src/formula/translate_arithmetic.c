@@ -21,6 +21,7 @@
 #include "utils/lsyscache.h"
 
 #include "formula/translate.h"
+#include "util/typmod.h"
 
 /* Under 2^63 by more than the rounding in these bounds */
 #define MAX_SAFE_INTEGER 9.2e18
@@ -65,6 +66,7 @@ number_range(const SqlExpr *number)
 	int32 typmod = number->typmod;
 	Oid typid = getBaseTypeAndTypmod(number->typid, &typmod);
 	double constant = number->constant ? fabs(strtod(number->constant, NULL)) : NAN;
+	DigitLimits digits;
 
 	if (number->largest > 0)
 		return (NumberRange){number->largest, number->smallest};
@@ -81,14 +83,9 @@ number_range(const SqlExpr *number)
 		case INT8OID:
 			return (NumberRange){-(double) PG_INT64_MIN, 1};
 		case NUMERICOID:
-			if (typmod < (int32) VARHDRSZ)
+			if (!numeric_digit_limits(typmod, &digits))
 				return (NumberRange){INFINITY, 0};
-
-			/* The precision is the upper half, and the scale the lowest 11 bits, signed. */
-			int precision = (typmod - VARHDRSZ) >> 16;
-			int scale = (((typmod - VARHDRSZ) & 0x7ff) ^ 1024) - 1024;
-
-			return (NumberRange){pow(10, precision - scale), pow(10, -scale)};
+			return (NumberRange){pow(10, digits.before), pow(10, -digits.after)};
 		default:
 			return (NumberRange){DBL_MAX, DBL_TRUE_MIN};
 	}

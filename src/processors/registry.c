@@ -8,7 +8,7 @@
 #include "funcapi.h"
 #include "utils/builtins.h"
 
-#include "compiler/processor.h"
+#include "processors/registry.h"
 #include "util/json_text.h"
 
 typedef struct Family

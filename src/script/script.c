@@ -1,6 +1,6 @@
 /*-------------------------------------------------------------------------
  * script.c
- *	  Dataiku's envelope: groups, disabled steps, and our options beside it.
+ *	  Dataiku's envelope: exports, groups and disabled steps.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
@@ -11,8 +11,6 @@
 #include "util/suggest.h"
 
 #define MAX_STEPS 2000
-
-#define OPTION_KEYS "variables|order_by|datasets|missing_columns|require_pushdown"
 
 /* All that Dataiku writes into a step or a group. */
 #define STEP_KEYS                                                                          \
@@ -128,40 +126,4 @@ List *
 script_steps(ScriptValue *normalized, Options *options)
 {
 	return append_steps(NIL, script_member(normalized, "steps"), false, options);
-}
-
-static ScriptValue *
-object_or_null(ScriptValue *value, const char *name)
-{
-	if (value && value->kind != SCRIPT_OBJECT)
-		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-						errmsg("\"%s\" must be a JSON object", name)));
-	return value;
-}
-
-Options *
-script_options(const ScriptValue *json)
-{
-	Options *options = palloc0_object(Options);
-	List *known = split_choices(OPTION_KEYS);
-	ScriptValue *missing = script_member(json, "missing_columns");
-
-	object_or_null((ScriptValue *) json, "options");
-	foreach_ptr(ScriptValue, member, json->items)
-	{
-		if (name_position(known, member->key) < 0)
-			ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-							errmsg("unknown option \"%s\"", member->key),
-							errdetail("Valid options are %s.", join_names(known)),
-							errhint_nearest(member->key, known)));
-	}
-
-	options->variables = object_or_null(script_member(json, "variables"), "variables");
-	options->datasets = object_or_null(script_member(json, "datasets"), "datasets");
-	options->order_by = script_strings(script_member(json, "order_by"), "order_by");
-	options->missing_as_empty =
-		missing && script_choice(missing, "missing_columns", "error|empty") == 1;
-	options->require_pushdown =
-		script_boolean(script_member(json, "require_pushdown"), "require_pushdown");
-	return options;
 }

@@ -68,6 +68,8 @@ typedef struct Step
 /* Brings an export, one step, or a list of either to the form {"steps": [...]}. */
 extern ScriptValue *script_normalize(ScriptValue *script);
 extern List *script_steps(ScriptValue *normalized, Options *options);
+
+/* In options.c */
 extern Options *script_options(const ScriptValue *options);
 
 /*

@@ -5,9 +5,8 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
-
 #include "lib/stringinfo.h"
+#include "miscadmin.h"
 
 #include "script/script.h"
 #include "util/suggest.h"

@@ -261,8 +261,7 @@ passed_values(Printer *printer)
 	return items;
 }
 
-/* Where the part that starts at SELECT "first" ends, if the planner may copy so much of it.
- */
+/* The end of the part that starts at "first", if the planner may copy so much of it. */
 static int
 end_of_part(const SelectText *texts, int first, int count, int64 may_copy)
 {
