@@ -28,6 +28,13 @@ CALL compare('formula: if, and, or', 'typed',
              $$SELECT CASE WHEN q1 > 50 AND region = 'north' OR q4 IS NULL THEN 'high' ELSE 'low' END FROM typed$$,
              0.91);
 
+CALL compare('formula: four steps, each over the one before', 'typed',
+             prepare.formula('a', 'q1 + q2') || prepare.formula('b', 'a * 2') || prepare.formula('c', 'b - q3')
+             || prepare.formula('d', 'if(c > 100, "high", "low")')
+             || prepare.step('ColumnsSelector', '{"columns": ["a", "b", "c", "d"], "keep": true}'), 'plain SQL',
+             $$SELECT *, CASE WHEN c > 100 THEN 'high' ELSE 'low' END
+               FROM (SELECT a, a * 2, a * 2 - q3 AS c FROM (SELECT q1::bigint + q2 AS a, q3 FROM typed) AS s) AS s$$, 0.91);
+
 -- These test their operands, and the peer raises an error on an overflow.
 CALL compare('formula: bigint plus one', 'typed', alone('big + 1'),
              'plain SQL', 'SELECT big + 1 FROM typed', 0.91);

@@ -11,7 +11,8 @@ SELECT prepare.sql('t', prepare.formula('unused', 'qty + 1') || prepare.formula(
     || prepare.step('ColumnsSelector', '{"columns": ["unused"]}')
     || '{"type": "ColumnCopier", "disabled": true, "comment": "two\nlines */"}');
 
--- a value that is used twice is computed once
+-- a value that is used twice is computed once, unless that is slower than repeating it
+SELECT prepare.sql('t', prepare.formula('a', 'length(trim(name))') || prepare.formula('b', 'a > 1 && a < 4'));
 SELECT prepare.sql('t', prepare.formula('a', 'qty * 3') || prepare.formula('b', 'a + a'));
 
 -- a window waits for earlier filters, and later filters wait for it

@@ -64,6 +64,19 @@ joined(Oid typid, SqlPrecedence precedence, const char *head, const List *args,
 	return finish(expr, args ? tail : psprintf("%s%s", head, tail));
 }
 
+static SqlExpr *
+instant_if(bool is_instant, SqlExpr *expr)
+{
+	expr->is_instant = is_instant;
+	return expr;
+}
+
+static bool
+fits_register(Oid typid)
+{
+	return OidIsValid(typid) && get_typbyval(typid);
+}
+
 static bool
 starts_with(const char *text, const char *prefix)
 {
@@ -150,6 +163,7 @@ sql_call_list(Oid typid, const char *function, const List *args)
 						   SQL_PREC_LOOSE, ")");
 
 	expr->is_native = starts_with(function, "prepare.");
+	expr->is_instant = strcmp(function, "coalesce") == 0 || strcmp(function, "nullif") == 0;
 	return expr;
 }
 
@@ -193,6 +207,15 @@ operator_precedence(const char *op)
 	return SQL_PREC_COMPARE;
 }
 
+static bool
+is_instant_operator(const SqlExpr *left, const char *op, const SqlExpr *right)
+{
+	bool is_equality = strcmp(op, "=") == 0 || strcmp(op, "<>") == 0;
+
+	return starts_with(op, "IS") || (is_equality && right->constant) ||
+		   (fits_register(left->typid) && fits_register(right->typid));
+}
+
 SqlExpr *
 sql_operator(Oid typid, SqlExpr *left, const char *op, SqlExpr *right)
 {
@@ -205,7 +228,7 @@ sql_operator(Oid typid, SqlExpr *left, const char *op, SqlExpr *right)
 
 	add_part(expr, "", left, groups_left ? precedence : tighter);
 	add_part(expr, psprintf(" %s ", op), right, tighter);
-	return finish(expr, "");
+	return instant_if(is_instant_operator(left, op, right), finish(expr, ""));
 }
 
 SqlExpr *
@@ -219,7 +242,8 @@ sql_and(const List *conditions)
 {
 	if (list_length(conditions) < 2)
 		return conditions ? linitial(conditions) : sql_boolean(true);
-	return joined(BOOLOID, SQL_PREC_AND, "", conditions, " AND ", SQL_PREC_AND, "");
+	return instant_if(
+		true, joined(BOOLOID, SQL_PREC_AND, "", conditions, " AND ", SQL_PREC_AND, ""));
 }
 
 SqlExpr *
@@ -227,14 +251,15 @@ sql_or(const List *conditions)
 {
 	if (list_length(conditions) < 2)
 		return conditions ? linitial(conditions) : sql_boolean(false);
-	return joined(BOOLOID, SQL_PREC_OR, "", conditions, " OR ", SQL_PREC_NOT, "");
+	return instant_if(
+		true, joined(BOOLOID, SQL_PREC_OR, "", conditions, " OR ", SQL_PREC_NOT, ""));
 }
 
 SqlExpr *
 sql_not(SqlExpr *condition)
 {
-	return joined(BOOLOID, SQL_PREC_NOT, "NOT ", list_make1(condition), "", SQL_PREC_ATOM,
-				  "");
+	return instant_if(true, joined(BOOLOID, SQL_PREC_NOT, "NOT ", list_make1(condition), "",
+								   SQL_PREC_ATOM, ""));
 }
 
 SqlExpr *
@@ -242,8 +267,9 @@ sql_cast(SqlExpr *value, Oid typid)
 {
 	if (value->typid == typid)
 		return value;
-	return joined(typid, SQL_PREC_ATOM, "", list_make1(value), "", SQL_PREC_ATOM,
-				  psprintf("::%s", sql_type_name(typid, -1)));
+	return instant_if(fits_register(value->typid) && fits_register(typid),
+					  joined(typid, SQL_PREC_ATOM, "", list_make1(value), "", SQL_PREC_ATOM,
+							 psprintf("::%s", sql_type_name(typid, -1))));
 }
 
 SqlExpr *
@@ -279,7 +305,7 @@ sql_case(Oid typid, const List *branches, SqlExpr *otherwise)
 	}
 	if (otherwise)
 		add_part(expr, " ELSE ", otherwise, SQL_PREC_LOOSE);
-	return finish(expr, " END");
+	return instant_if(true, finish(expr, " END"));
 }
 
 SqlExpr *

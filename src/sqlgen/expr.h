@@ -55,7 +55,8 @@ typedef struct SqlExpr
 	SqlPrecedence precedence;
 	SqlSharing sharing;
 	bool is_native;		  /* this template calls the extension */
-	bool is_cheap;		  /* about as quick to compute again as to pass on */
+	bool is_instant;	  /* this template takes a few machine instructions */
+	bool is_cheap;		  /* worth computing again where that spares the planner */
 	bool is_tall;		  /* a CASE that is printed with a line per keyword */
 	bool is_untyped;	  /* a bare string literal */
 	const char *constant; /* a literal's value as text; NULL for all else */

@@ -17,6 +17,10 @@
 #define DEEP_SELECT 8
 #define MAX_REPEATS 8
 
+/* Passing a row through a subquery takes as long as this many instant operations. */
+#define SUBQUERY_OPERATIONS 12
+#define MANY_OPERATIONS (SUBQUERY_OPERATIONS + 1)
+
 static ValueUse *
 find_use(const Layout *layout, const SqlExpr *expr)
 {
@@ -152,6 +156,48 @@ is_trivial(const SqlExpr *expr)
 		   (first->text[0] == '\0' && first->arg->sharing == SQL_INPUT);
 }
 
+static int
+count_operations(const Layout *layout, const SqlExpr *expr)
+{
+	bool is_leaf = list_length(expr->parts) == 1;
+	bool is_keyword = is_leaf && !OidIsValid(expr->typid);
+	int operations = is_leaf ? 0 : 1;
+
+	check_stack_depth();
+	if (!expr->is_instant && !is_keyword)
+		return MANY_OPERATIONS;
+
+	foreach_ptr(SqlPart, part, expr->parts)
+	{
+		ValueUse *use = part->arg ? find_use(layout, part->arg) : NULL;
+
+		if (part->arg)
+			operations += use ? use->operations : count_operations(layout, part->arg);
+	}
+	return Min(operations, MANY_OPERATIONS);
+}
+
+/* Decides whether a value is computed once or by each reader.  Its arguments come first. */
+static void
+choose_naming(const Layout *layout, ValueUse *use)
+{
+	const SqlExpr *expr = use->expr;
+
+	if (expr->sharing != SQL_SHARED)
+	{
+		use->is_named = true;
+		return;
+	}
+
+	int operations = count_operations(layout, expr);
+	bool is_worth_keeping =
+		!is_trivial(expr) && (int64) operations * (use->uses - 1) > SUBQUERY_OPERATIONS;
+
+	use->is_named = is_worth_keeping || use->last_level > expr->level;
+	use->is_fenced = is_worth_keeping && use->uses_outside_filters > 1;
+	use->operations = use->is_fenced ? 0 : operations;
+}
+
 /* The first SELECT from "base" on that can read all of an expression's arguments. */
 static int first_reader(const Layout *layout, const SqlExpr *expr, int base);
 
@@ -280,12 +326,9 @@ layout_level(Layout *layout, const SqlLevel *level, const List *values)
 	/* Pinned values must see every filter, and values used once lose nothing by it. */
 	foreach_ptr(ValueUse, use, values)
 	{
-		SqlSharing sharing = use->expr->sharing;
-
-		if (sharing == SQL_PINNED)
+		if (use->expr->sharing == SQL_PINNED)
 			use->home = list_length(layout->selects) - 1;
-		else if (sharing == SQL_SHARED && use->uses_outside_filters > 1 &&
-				 !is_trivial(use->expr))
+		else if (use->is_fenced)
 			select_at(layout, use->home)->is_fenced = true;
 		mark_computed(layout, use->expr, use->home);
 	}
@@ -329,12 +372,11 @@ layout_query(const SqlQuery *query, const List *outputs)
 
 	foreach_ptr(ValueUse, use, layout->values)
 	{
-		SqlExpr *expr = use->expr;
+		int level = use->expr->level;
 
-		use->is_named = expr->sharing != SQL_SHARED || use->last_level > expr->level ||
-						(use->uses > 1 && !is_trivial(expr));
+		choose_naming(layout, use);
 		if (use->is_named)
-			values_by_level[expr->level] = lappend(values_by_level[expr->level], use);
+			values_by_level[level] = lappend(values_by_level[level], use);
 	}
 
 	for (int i = 0; i <= top && i < list_length(query->levels); i++)

@@ -20,7 +20,9 @@ typedef struct ValueUse
 	int uses;
 	int uses_outside_filters;
 	int last_level; /* the highest level that reads it */
+	int operations; /* that a reader would repeat; 0 for a column of a subquery */
 	bool is_required;
+	bool is_fenced;	 /* must be computed once, and not by each reader */
 	bool is_named;	 /* gets a select-list entry of its own */
 	bool may_repeat; /* the SELECT that computes it may write it out again */
 	int home;		 /* the SELECT that computes it, or reads it from FROM */

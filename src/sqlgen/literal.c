@@ -25,6 +25,7 @@ constant(Oid typid, const char *value, const char *sql)
 	SqlExpr *expr = sql_verbatim(typid, sql);
 
 	expr->constant = value;
+	expr->is_instant = true;
 	if (sql[0] == '-')
 		expr->precedence = SQL_PREC_MULTIPLY;
 	return expr;
@@ -116,7 +117,7 @@ sql_boolean(bool value)
 SqlExpr *
 sql_null(Oid typid)
 {
-	return sql_verbatim(typid, psprintf("NULL::%s", sql_type_name(typid, -1)));
+	return constant(typid, NULL, psprintf("NULL::%s", sql_type_name(typid, -1)));
 }
 
 SqlExpr *
