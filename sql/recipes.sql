@@ -37,9 +37,8 @@ TABLE preview;
 SELECT count(*) FROM prepare.preview('shop.sales', :'script'::jsonb, max_rows => 1, upto_step => 1);
 TABLE preview;
 
--- explain, sql and failed calls leave no function behind; without Python they only read
+-- explain and failed calls leave no function behind; without Python they only read
 SELECT count(*) FROM prepare.explain('shop.sales', :'script'::jsonb);
-SELECT length(prepare.sql('shop.sales', :'script'::jsonb)) > 0 AS printed;
 SELECT * FROM prepare.create_recipe('shop.bad', 'shop.sales', :'script'::jsonb || prepare.formula('x', 'nope'));
 CREATE TEMP VIEW functions AS SELECT proname FROM pg_proc WHERE proname LIKE '%\_\_step%';
 TABLE functions;
@@ -68,3 +67,7 @@ DROP SCHEMA shop;
 -- a name is read as SQL reads it
 SELECT prepare.create_recipe('two words', NULL, '[]');
 SELECT prepare.run(NULL, '[]', '');
+
+-- the text for a script runs in this connection, Python steps included
+SELECT prepare.sql(NULL, prepare.python('cell', 'def process(row): return 6 * 7', 'answer')) AS query \gset
+SELECT split_part(:'query', E'\n', 1) AS first_line, answer FROM (:query) AS result;

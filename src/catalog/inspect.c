@@ -1,6 +1,6 @@
 /*-------------------------------------------------------------------------
  * inspect.c
- *	  explain() and sql(): the entry points that leave nothing behind.
+ *	  explain() and sql(): the entry points that show a script and store nothing.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
@@ -41,10 +41,17 @@ Datum
 prepare_sql_script(PG_FUNCTION_ARGS)
 {
 	CompileRequest request = request_from_arguments(fcinfo, 0, 1, 2);
-	Compiled *compiled = compile_and_discard(&request);
+	Compiled *compiled = recipe_compile(&request);
+	const char *note = "";
 
-	report_refuse_unsupported(compiled->reports);
-	PG_RETURN_TEXT_P(cstring_to_text(compiled->sql));
+	/* The step functions are kept, so that the text can be run. */
+	foreach_ptr(StepReport, report, compiled->reports)
+	{
+		if (report->engine == ENGINE_PYTHON)
+			note =
+				"-- The functions of the Python steps are temporary: they end with this connection.\n";
+	}
+	PG_RETURN_TEXT_P(cstring_to_text(psprintf("%s%s", note, compiled->sql)));
 }
 
 /* Counts tell of rows that the recipe hides, so they take more than SELECT on it. */
