@@ -47,12 +47,14 @@ src/processors/families.inc: $(wildcard src/processors/*.c)
 src/processors/registry.o: src/processors/families.inc
 
 # The Python runtime sits beside the library, which finds it by its own location.
+# The server cannot write bytecode there, so that is installed too, if Python is at hand.
 RUNTIME_DIR = $(DESTDIR)$(pkglibdir)/prepare_runtime
 
 install: install-runtime
 install-runtime:
 	$(MKDIR_P) '$(RUNTIME_DIR)'
 	$(INSTALL_DATA) python/prepare_runtime/*.py '$(RUNTIME_DIR)'
+	-$(or $(wildcard $(PYTHON)),python3) -m compileall -q --invalidation-mode checked-hash -d '$(pkglibdir)/prepare_runtime' '$(RUNTIME_DIR)'
 
 uninstall: uninstall-runtime
 uninstall-runtime:
