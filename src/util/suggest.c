@@ -14,6 +14,21 @@
 /* Longer names are not typed by hand, and the distance is quadratic. */
 #define MAX_COMPARED_LENGTH 255
 
+/* Is the text at the start of a word, as "lower" is in "toLowercase"? */
+static bool
+starts_a_word(const char *text, const char *name)
+{
+	for (const char *c = name; *c; c++)
+	{
+		bool is_start =
+			c == name || isupper((unsigned char) *c) || !isalpha((unsigned char) c[-1]);
+
+		if (is_start && pg_strncasecmp(c, text, strlen(text)) == 0)
+			return true;
+	}
+	return false;
+}
+
 const char *
 nearest_name(const char *name, const List *candidates)
 {
@@ -37,7 +52,7 @@ nearest_name(const char *name, const List *candidates)
 		int distance =
 			varstr_levenshtein(typed, length, other, other_length, 1, 1, 1, true);
 		bool is_typo = distance <= Max(length, other_length) / 2;
-		bool is_part = length >= 3 && strstr(other, typed) != NULL;
+		bool is_part = length >= 3 && starts_a_word(name, candidate);
 
 		/* A name that contains the typed one is as good as two slips. */
 		int score = is_part ? Min(distance, 2) * 256 + distance : distance * 257;
