@@ -2,8 +2,8 @@
  * compat.h
  *	  Every difference between the supported server versions.
  *
- * The rest of the code is written to the newest API; this file supplies that
- * API on older servers.
+ * The rest of the code is written to the newest API, which this file supplies on
+ * older servers.  A call whose arguments changed gets a name of its own.
  *-------------------------------------------------------------------------
  */
 #ifndef PREPARE_COMPAT_H
@@ -37,7 +37,11 @@ extern void _PG_init(void);
 #define function_aclcheck(function, role, mode) pg_proc_aclcheck(function, role, mode)
 #define schema_aclcheck(schema, role, mode) pg_namespace_aclcheck(schema, role, mode)
 #define relation_ownercheck(relation, role) pg_class_ownercheck(relation, role)
+#define tuplesort_next_datum(sort, value, is_null)                                         \
+	tuplesort_getdatum(sort, true, value, is_null, NULL)
 #else
+#define tuplesort_next_datum(sort, value, is_null)                                         \
+	tuplesort_getdatum(sort, true, true, value, is_null, NULL)
 #define query_check_permissions(query)                                                     \
 	ExecCheckPermissions((query)->rtable, (query)->rteperminfos, true)
 #define parse_qualified_name(string) stringToQualifiedNameList(string, NULL)
@@ -66,7 +70,9 @@ input_function_call_safe(FmgrInfo *input, char *text, Oid ioparam, int32 typmod,
 	PG_CATCH();
 	{
 		MemoryContextSwitchTo(memory);
-		if (ERRCODE_TO_CATEGORY(geterrcode()) != ERRCODE_DATA_EXCEPTION)
+		if (ERRCODE_TO_CATEGORY(geterrcode()) != ERRCODE_DATA_EXCEPTION &&
+			geterrcode() != ERRCODE_SYNTAX_ERROR &&
+			geterrcode() != ERRCODE_PROGRAM_LIMIT_EXCEEDED)
 			PG_RE_THROW();
 		FlushErrorState();
 		is_valid = false;
