@@ -22,7 +22,7 @@ BEGIN
     RETURN regexp_count(plan, name);
 END
 $$;
-SELECT try_step('docs', 'JSONFlattener', '{"inCol": "j"}'), pg_temp.calls_in_plan('json_flatten');
+SELECT try_step('docs', 'JSONFlattener', '{"inCol": "j"}'), pg_temp.calls_in_plan('json_spread');
 -- a later member is an error, unless it has no value to lose
 INSERT INTO docs VALUES (7, '{"later": null}');
 SELECT count(*) FROM result;

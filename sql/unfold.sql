@@ -78,7 +78,8 @@ UPDATE lists SET a = '{1,3}' WHERE id = 2;
 SELECT count(*) FROM result;
 
 -- the helper functions take anything
-SELECT prepare.spread('{a,1,NULL,2,b,3,c,"",odd}', '{b,b,NULL}'), prepare.spread('{}', '{}'),
-       prepare.tally('{{a,b},{a,NULL}}', '{a}'), prepare.split_trimmed('a', '', true, true);
-SELECT prepare.tally('{a,b,b}', known), prepare.first_unknown('{a,b}', known)
+SELECT prepare.spread('{a,1,NULL,2,b,3,c,"",odd}', '{b,b,NULL}', '', ''), prepare.spread('{}', '{}', '', ''),
+       prepare.tally('{{a,b},{a,NULL}}', '{a}', '', ''), prepare.split_trimmed('a', '', true, true);
+SELECT prepare.tally('{a,b,b}', known, '', ''), prepare.column_number('b', known, '', '')
 FROM (VALUES ('{a}'::text[]), ('{b,a}'), ('{}')) AS per_row(known);
+SELECT prepare.tally('{a,NULL}', '{a}', 'no column', 'Add one.');

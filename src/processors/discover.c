@@ -231,7 +231,19 @@ receive_names(TupleTableSlot *row, void *context)
 	return true;
 }
 
-static List *
+static KnownNames
+known_names(const Step *step, List *names, bool is_clipped)
+{
+	const char *problem = is_clipped ? ""
+									 : psprintf("step %d (%s): a new value has no column",
+												step->number, step->type);
+
+	return (KnownNames){names,
+						sql_commas(SQL_LIST(sql_strings(names), sql_string(problem),
+											sql_string(is_clipped ? "" : REFRESH_REMEDY)))};
+}
+
+static KnownNames
 discover(Pipeline *pipeline, SqlExpr *names, int stride, int limit, Overflow overflow)
 {
 	Discovery discovery = {
@@ -259,36 +271,37 @@ discover(Pipeline *pipeline, SqlExpr *names, int stride, int limit, Overflow ove
 		found = lappend(found, sighting->name);
 	step_learns_from_rows(pipeline);
 	report_note(pipeline->report, "takes its columns from the data", NULL);
-	return found;
+	return known_names(pipeline->step, found,
+					   discovery.overflow == OVERFLOW_CLIP && list_length(found) == limit);
 }
 
-List *
+KnownNames
 discover_names(Pipeline *pipeline, SqlExpr *names, int limit, Overflow overflow)
 {
 	return discover(pipeline, names, 1, limit, overflow);
 }
 
-void
-discover_guard_that(Pipeline *pipeline, SqlExpr *holds, SqlExpr *name)
+KnownNames
+discover_pair_names(Pipeline *pipeline, SqlExpr *pairs)
 {
-	pipeline_require(pipeline, holds, "a new value has no column", name, REFRESH_REMEDY);
+	return discover(pipeline, pairs, 2, 0, OVERFLOW_KEEP);
 }
 
 SqlExpr *
-discover_number(SqlExpr *name, const List *known)
+discover_check(Pipeline *pipeline, SqlExpr *call, const char *alias)
 {
-	SqlExpr *number =
-		sql_shared(sql_call(INT4OID, "prepare.column_number", name, sql_strings(known)));
-
-	number->name = "column_number";
-	return number;
+	call = sql_pinned(call);
+	call->name = alias;
+	level_require(pipeline->query, pipeline_value(pipeline, call));
+	return call;
 }
 
-void
-discover_guard(Pipeline *pipeline, SqlExpr *name, SqlExpr *number, const List *known)
+SqlExpr *
+discover_number(Pipeline *pipeline, SqlExpr *name, KnownNames known)
 {
-	discover_guard_that(pipeline,
-						sql_compare(number, "<=", sql_integer(list_length(known))), name);
+	return discover_check(pipeline,
+						  sql_call(INT4OID, "prepare.column_number", name, known.arguments),
+						  "column_number");
 }
 
 Column *
@@ -312,23 +325,28 @@ discover_write(Pipeline *pipeline, const char *prefix, const char *name, SqlExpr
 }
 
 void
-discover_pairs(Pipeline *pipeline, SqlExpr *pairs, const char *prefix, Column *after)
+discover_write_spread(Pipeline *pipeline, KnownNames known, SqlExpr *call,
+					  const char *prefix, Column *after)
 {
-	pairs = pipeline_value(pipeline, pairs);
+	SqlExpr *cells = discover_check(pipeline, call, "cells");
 
-	List *names = discover(pipeline, pairs, 2, 0, OVERFLOW_KEEP);
-	SqlExpr *cells =
-		sql_shared(sql_call(TEXTARRAYOID, "prepare.spread", pairs, sql_strings(names)));
-	SqlExpr *unknown =
-		sql_template(TEXTOID, "($1)[$2]", cells, sql_integer(list_length(names) + 1));
-
-	cells->name = "cells";
-	discover_guard_that(pipeline, sql_template(BOOLOID, "$1 IS NULL", unknown), unknown);
-	foreach_ptr(const char, name, names)
+	foreach_ptr(const char, name, known.names)
 	{
 		SqlExpr *position = sql_integer(foreach_current_index(name) + 1);
 
 		after = discover_write(pipeline, prefix, name,
 							   sql_template(TEXTOID, "($1)[$2]", cells, position), after);
 	}
+}
+
+void
+discover_pairs(Pipeline *pipeline, SqlExpr *pairs, const char *prefix, Column *after)
+{
+	pairs = pipeline_value(pipeline, pairs);
+
+	KnownNames known = discover_pair_names(pipeline, pairs);
+
+	discover_write_spread(pipeline, known,
+						  sql_call(TEXTARRAYOID, "prepare.spread", pairs, known.arguments),
+						  prefix, after);
 }

@@ -5,7 +5,8 @@
  * The names are found in one pass over the current rows, and frozen in the view.
  * They come in order of first appearance; where the rows have no order, by their
  * place within the cell and then by bytes.  The pass stops with an error as soon
- * as there are too many.  A guard makes a later name that has no column an error.
+ * as there are too many.  A later name that has no column is an error, which the
+ * functions in functions/rows/spread.c raise.
  *-------------------------------------------------------------------------
  */
 #ifndef PREPARE_DISCOVER_H
@@ -22,22 +23,27 @@ typedef enum Overflow
 	OVERFLOW_CLIP, /* keep the first ones */
 } Overflow;
 
+typedef struct KnownNames
+{
+	List *names;		/* as C strings */
+	SqlExpr *arguments; /* "columns, problem, remedy", for a function of spread.c */
+} KnownNames;
+
 /*
- * The distinct values of a text or a text[], as C strings.  Within an array, NULL
- * counts as ''.  A limit of 0 is none.
+ * The distinct values of a text or a text[].  Within an array, NULL counts as ''.  A
+ * limit of 0 is none.  Once the limit has clipped the names, a further one is no error.
  */
-extern List *discover_names(Pipeline *pipeline, SqlExpr *names, int limit,
-							Overflow overflow);
+extern KnownNames discover_names(Pipeline *pipeline, SqlExpr *names, int limit,
+								 Overflow overflow);
 
-/* A text's position among the known names, from 1: one lookup serves all columns. */
-extern SqlExpr *discover_number(SqlExpr *name, const List *known);
+/* The same for a text[] of {name, value, name, value, ...}. */
+extern KnownNames discover_pair_names(Pipeline *pipeline, SqlExpr *pairs);
 
-/* The guard for a text that must be empty or known, given its discover_number(). */
-extern void discover_guard(Pipeline *pipeline, SqlExpr *name, SqlExpr *number,
-						   const List *known);
+/* Runs a call of such a function once for each row, whichever columns are read. */
+extern SqlExpr *discover_check(Pipeline *pipeline, SqlExpr *call, const char *alias);
 
-/* The guard for any other test.  "name" is computed only to be shown. */
-extern void discover_guard_that(Pipeline *pipeline, SqlExpr *holds, SqlExpr *name);
+/* A text's position among the names, from 1, or NULL.  The call is checked. */
+extern SqlExpr *discover_number(Pipeline *pipeline, SqlExpr *name, KnownNames known);
 
 /*
  * column_write() of prefix + name, which warns if that replaces a column: the
@@ -46,10 +52,13 @@ extern void discover_guard_that(Pipeline *pipeline, SqlExpr *holds, SqlExpr *nam
 extern Column *discover_write(Pipeline *pipeline, const char *prefix, const char *name,
 							  SqlExpr *value, Column *after);
 
+/* A text column per name, after "after", from a call such as prepare.spread(). */
+extern void discover_write_spread(Pipeline *pipeline, KnownNames known, SqlExpr *call,
+								  const char *prefix, Column *after);
+
 /*
- * All of the above for a text[] of {name, value, name, value, ...}: a text column
- * per name, after "after".  The array is computed once per row.  The last value
- * of a repeated name wins, and '' becomes NULL.
+ * All of the above for a text[] of pairs.  The last value of a repeated name wins, and
+ * '' becomes NULL.
  */
 extern void discover_pairs(Pipeline *pipeline, SqlExpr *pairs, const char *prefix,
 						   Column *after);

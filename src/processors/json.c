@@ -32,15 +32,19 @@ compile_flattener(Pipeline *pipeline, const Step *step)
 {
 	Column *input = step_column(pipeline, "inCol");
 	const char *separator = step_string(step, "separator");
-	SqlExpr *pairs =
-		sql_call(TEXTARRAYOID, "prepare.json_flatten", cell_json(input->value),
-				 sql_integer(step_integer_between(step, "maxDepth", 1, PG_INT32_MAX)),
+	SqlExpr *cell = pipeline_value(pipeline, cell_json(input->value));
+	SqlExpr *options = sql_commas(
+		SQL_LIST(sql_integer(step_integer_between(step, "maxDepth", 1, PG_INT32_MAX)),
 				 sql_string(separator), sql_boolean(step_boolean(step, "flattenArrays")),
-				 sql_boolean(step_boolean(step, "nullAsEmpty")));
+				 sql_boolean(step_boolean(step, "nullAsEmpty"))));
 	const char *prefix =
 		step_boolean(step, "prefixOutputs") ? psprintf("%s%s", input->name, separator) : "";
+	KnownNames known = discover_pair_names(
+		pipeline, sql_call(TEXTARRAYOID, "prepare.json_flatten", cell, options));
+	SqlExpr *cells =
+		sql_call(TEXTARRAYOID, "prepare.json_spread", cell, known.arguments, options);
 
-	discover_pairs(pipeline, pairs, prefix, input);
+	discover_write_spread(pipeline, known, cells, prefix, input);
 }
 
 static void
@@ -141,14 +145,32 @@ compile_array_sort(Pipeline *pipeline, const Step *step)
 	column_output(pipeline, input, output, sorted);
 }
 
-static SqlExpr *
-texts_array(const List *columns)
+/* The type that json_type() gives for all the columns, or else text. */
+static Oid
+common_json_type(const List *columns)
 {
-	List *texts = NIL;
+	Oid typid = columns ? json_type(((Column *) linitial(columns))->value) : TEXTOID;
 
 	foreach_ptr(Column, column, columns)
-		texts = lappend(texts, cell_text(column->value));
-	return sql_array(TEXTOID, texts);
+	{
+		if (json_type(column->value) != typid)
+			return TEXTOID;
+	}
+	return typid;
+}
+
+/* Calls json_NAME() on an array of the cells, or jsonb_NAME() if that spares their text. */
+static SqlExpr *
+call_on_arrays(const char *name, const List *columns, SqlExpr *further_argument)
+{
+	bool is_jsonb = common_json_type(columns) == JSONBOID;
+	List *cells = NIL;
+
+	foreach_ptr(Column, column, columns)
+		cells =
+			lappend(cells, is_jsonb ? cell_json(column->value) : cell_text(column->value));
+	return sql_call(TEXTOID, psprintf("prepare.%s_%s", is_jsonb ? "jsonb" : "json", name),
+					sql_array(is_jsonb ? JSONBOID : TEXTOID, cells), further_argument);
 }
 
 static void
@@ -162,23 +184,16 @@ static void
 compile_concat_arrays(Pipeline *pipeline, const Step *step)
 {
 	List *inputs = step_columns(pipeline, "inputColumns");
-	Oid typid = inputs ? json_type(((Column *) linitial(inputs))->value) : TEXTOID;
-	SqlExpr *joined = sql_call(TEXTOID, "prepare.json_concat", texts_array(inputs));
+	SqlExpr *joined = call_on_arrays("concat", inputs, NULL);
 
-	foreach_ptr(Column, input, inputs)
-	{
-		if (json_type(input->value) != typid)
-			typid = TEXTOID;
-	}
-	write_after_last(pipeline, step, sql_cast(joined, typid), inputs);
+	write_after_last(pipeline, step, sql_cast(joined, common_json_type(inputs)), inputs);
 }
 
 static void
 compile_zip_arrays(Pipeline *pipeline, const Step *step)
 {
 	List *inputs = list_concat_unique_ptr(NIL, step_columns(pipeline, "inputColumns"));
-	SqlExpr *zipped = sql_call(TEXTOID, "prepare.json_zip", texts_array(inputs),
-							   sql_strings(column_names(inputs)));
+	SqlExpr *zipped = call_on_arrays("zip", inputs, sql_strings(column_names(inputs)));
 
 	write_after_last(pipeline, step, zipped, inputs);
 }
@@ -190,12 +205,16 @@ compile_nest(Pipeline *pipeline, const Step *step)
 	bool at_end =
 		step_chose(step, "appliesTo", "PATTERN") || step_chose(step, "appliesTo", "ALL");
 	char *kinds = palloc0(list_length(inputs) + 1);
+	List *texts = NIL;
 
 	foreach_ptr(Column, input, inputs)
+	{
+		texts = lappend(texts, cell_text(input->value));
 		kinds[foreach_current_index(input)] =
 			json_type(input->value) == TEXTOID ? 't' : 'j';
+	}
 
-	SqlExpr *object = sql_call(TEXTOID, "prepare.json_nest", texts_array(inputs),
+	SqlExpr *object = sql_call(TEXTOID, "prepare.json_nest", sql_array(TEXTOID, texts),
 							   sql_strings(column_names(inputs)), sql_string(kinds));
 
 	write_after_last(pipeline, step, object, at_end ? NIL : inputs);

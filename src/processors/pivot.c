@@ -85,11 +85,9 @@ latest(SqlExpr *value, SqlExpr *position, SqlExpr *filter)
 static Labels
 guarded_labels(Pipeline *pipeline, SqlExpr *label)
 {
-	Labels labels = {.names = discover_names(pipeline, label, 0, OVERFLOW_KEEP)};
+	KnownNames known = discover_names(pipeline, label, 0, OVERFLOW_KEEP);
 
-	labels.number = pipeline_value(pipeline, discover_number(label, labels.names));
-	discover_guard(pipeline, label, labels.number, labels.names);
-	return labels;
+	return (Labels){known.names, discover_number(pipeline, label, known)};
 }
 
 static List *

@@ -12,8 +12,7 @@
 typedef struct Unfolding
 {
 	const char *prefix;
-	List *names;
-	bool is_clipped; /* the script asked for further values to be left out */
+	KnownNames known;
 } Unfolding;
 
 static Unfolding
@@ -28,9 +27,7 @@ start_unfolding(Pipeline *pipeline, const Step *step, const Column *input, SqlEx
 	if (prefix && prefix->kind == SCRIPT_BOOLEAN)
 		unfolding.prefix = step_boolean(step, "prefix") ? psprintf("%s_", input->name) : "";
 
-	unfolding.names = discover_names(pipeline, names, limit, overflow);
-	unfolding.is_clipped =
-		overflow == OVERFLOW_CLIP && limit > 0 && list_length(unfolding.names) == limit;
+	unfolding.known = discover_names(pipeline, names, limit, overflow);
 	return unfolding;
 }
 
@@ -40,11 +37,9 @@ compile_unfold(Pipeline *pipeline, const Step *step)
 	Column *after = step_column(pipeline, "column");
 	SqlExpr *cell = pipeline_value(pipeline, cell_text(after->value));
 	Unfolding unfolding = start_unfolding(pipeline, step, after, cell_or_null(cell));
-	SqlExpr *number = discover_number(cell, unfolding.names);
+	SqlExpr *number = discover_number(pipeline, cell, unfolding.known);
 
-	if (!unfolding.is_clipped)
-		discover_guard(pipeline, cell, number, unfolding.names);
-	foreach_ptr(const char, name, unfolding.names)
+	foreach_ptr(const char, name, unfolding.known.names)
 	{
 		SqlExpr *is_this =
 			sql_compare(number, "=", sql_integer(foreach_current_index(name) + 1));
@@ -62,18 +57,14 @@ unfold_array(Pipeline *pipeline, const Step *step, Column *after, SqlExpr *value
 	values = pipeline_value(pipeline, values);
 
 	Unfolding unfolding = start_unfolding(pipeline, step, after, values);
-	SqlExpr *known = sql_strings(unfolding.names);
-	SqlExpr *tally = sql_shared(sql_call(INT8ARRAYOID, "prepare.tally", values, known));
+	SqlExpr *tally = discover_check(
+		pipeline,
+		sql_call(INT8ARRAYOID, "prepare.tally", values, unfolding.known.arguments),
+		"counts");
 	const char *cell =
 		counts ? "nullif(($1)[$2], 0)" : "CASE WHEN ($1)[$2] > 0 THEN 1::bigint END";
 
-	tally->name = "counts";
-	if (!unfolding.is_clipped)
-		discover_guard_that(pipeline,
-							sql_template(BOOLOID, "coalesce(($1)[$2], 0) = 0", tally,
-										 sql_integer(list_length(unfolding.names) + 1)),
-							sql_call(TEXTOID, "prepare.first_unknown", values, known));
-	foreach_ptr(const char, name, unfolding.names)
+	foreach_ptr(const char, name, unfolding.known.names)
 	{
 		SqlExpr *position = sql_integer(foreach_current_index(name) + 1);
 

@@ -5,13 +5,15 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_type_d.h"
 #include "miscadmin.h"
 #include "utils/array.h"
 #include "utils/lsyscache.h"
 
+#include "functions/common/call_state.h"
 #include "functions/common/cell_text.h"
 #include "functions/common/slice_list.h"
-#include "functions/json/json_call.h"
+#include "functions/json/json_value.h"
 #include "functions/numbers/number.h"
 
 typedef struct SortItem
@@ -29,20 +31,38 @@ typedef struct SortOrder
 	bool descending;
 } SortOrder;
 
+/* The tree of the first argument; NULL unless it is an array. */
+static JsonNode *
+array_argument(FunctionCallInfo fcinfo)
+{
+	JsonValue value = json_argument(fcinfo);
+
+	return value.kind == JSON_KIND_ARRAY ? json_value_tree(&value) : NULL;
+}
+
+static Datum
+array_result(FunctionCallInfo fcinfo, List *elements)
+{
+	return json_result(fcinfo, json_value_of_node(json_tree_make_array(elements)));
+}
+
 PG_FUNCTION_INFO_V1(prepare_json_elements);
 
 Datum
 prepare_json_elements(PG_FUNCTION_ARGS)
 {
-	JsonNode *array = json_argument(fcinfo);
+	JsonValue array = json_argument(fcinfo);
 	bool keeps_empty = PG_GETARG_BOOL(1);
+	JsonItems elements = json_items(&array);
+	JsonValue element;
+	Slice key;
 	List *cells = NIL;
 
-	if (!json_tree_is(array, JSON_KIND_ARRAY))
+	if (array.kind != JSON_KIND_ARRAY)
 		PG_RETURN_NULL();
-	foreach_ptr(JsonNode, element, array->items)
+	while (json_next_item(&elements, &key, &element))
 	{
-		Slice cell = json_cell(element);
+		Slice cell = json_cell(&element);
 
 		if (keeps_empty || cell.length > 0)
 			cells = lappend(cells, slice_box(cell));
@@ -55,8 +75,9 @@ PG_FUNCTION_INFO_V1(prepare_json_element);
 Datum
 prepare_json_element(PG_FUNCTION_ARGS)
 {
-	return json_result(fcinfo,
-					   json_tree_element(json_argument(fcinfo), PG_GETARG_INT32(1)));
+	JsonValue array = json_argument(fcinfo);
+
+	return json_result(fcinfo, json_value_element(&array, PG_GETARG_INT32(1)));
 }
 
 PG_FUNCTION_INFO_V1(prepare_json_slice);
@@ -64,12 +85,12 @@ PG_FUNCTION_INFO_V1(prepare_json_slice);
 Datum
 prepare_json_slice(PG_FUNCTION_ARGS)
 {
-	JsonNode *array = json_argument(fcinfo);
+	JsonNode *array = array_argument(fcinfo);
 
-	if (!json_tree_is(array, JSON_KIND_ARRAY))
+	if (array == NULL)
 		PG_RETURN_NULL();
-	array->items = json_tree_slice(array, PG_GETARG_INT32(1), PG_GETARG_INT32(2), 1);
-	return json_result(fcinfo, array);
+	return array_result(fcinfo,
+						json_tree_slice(array, PG_GETARG_INT32(1), PG_GETARG_INT32(2), 1));
 }
 
 static int
@@ -107,9 +128,10 @@ sorted_items(FunctionCallInfo fcinfo, const List *elements)
 	foreach_ptr(JsonNode, node, elements)
 	{
 		SortItem *item = &items[foreach_current_index(node)];
+		JsonValue value = json_value_of_node(node);
 
 		CHECK_FOR_INTERRUPTS();
-		*item = (SortItem){node, foreach_current_index(node), .text = json_cell(node)};
+		*item = (SortItem){node, foreach_current_index(node), .text = json_cell(&value)};
 		item->is_ranked = item->text.data != NULL &&
 						  (!order.by_number ||
 						   parse_double(item->text.data, item->text.length, &item->number));
@@ -124,16 +146,16 @@ PG_FUNCTION_INFO_V1(prepare_json_sort);
 Datum
 prepare_json_sort(PG_FUNCTION_ARGS)
 {
-	JsonNode *array = json_argument(fcinfo);
+	JsonNode *array = array_argument(fcinfo);
 
-	if (!json_tree_is(array, JSON_KIND_ARRAY))
+	if (array == NULL)
 		PG_RETURN_NULL();
 
 	SortItem *items = sorted_items(fcinfo, array->items);
 
 	for (int i = 0; i < list_length(array->items); i++)
 		lfirst(list_nth_cell(array->items, i)) = items[i].node;
-	return json_result(fcinfo, array);
+	return array_result(fcinfo, array->items);
 }
 
 PG_FUNCTION_INFO_V1(prepare_sort_elements);
@@ -184,10 +206,25 @@ prepare_sort_elements(PG_FUNCTION_ARGS)
 											 length, by_value, alignment));
 }
 
+/* The elements of each cell in a text[] or a jsonb[]: a List of Lists of JsonNode. */
 static List *
-elements_of(const Slice *cell)
+elements_by_cell(ArrayType *cells)
 {
-	return json_tree_elements(json_tree_parse_container(cell->data, cell->length));
+	List *lists = NIL;
+	Datum *values;
+	bool *nulls;
+	int count;
+
+	deconstruct_array(cells, ARR_ELEMTYPE(cells), -1, false, TYPALIGN_INT, &values, &nulls,
+					  &count);
+	for (int i = 0; i < count; i++)
+	{
+		JsonValue cell = nulls[i] ? json_value_of_node(NULL)
+								  : json_value_read(values[i], ARR_ELEMTYPE(cells));
+
+		lists = lappend(lists, json_tree_elements(json_value_tree(&cell)));
+	}
+	return lists;
 }
 
 PG_FUNCTION_INFO_V1(prepare_json_concat);
@@ -197,9 +234,19 @@ prepare_json_concat(PG_FUNCTION_ARGS)
 {
 	List *elements = NIL;
 
-	foreach_ptr(Slice, cell, slices_of_array(PG_GETARG_DATUM(0)))
-		elements = list_concat(elements, elements_of(cell));
-	return json_result(fcinfo, json_tree_make_array(elements));
+	foreach_ptr(List, more, elements_by_cell(PG_GETARG_ARRAYTYPE_P(0)))
+		elements = list_concat(elements, more);
+	return array_result(fcinfo, elements);
+}
+
+static void *
+names_as_keys(const Datum *args)
+{
+	List *keys = NIL;
+
+	foreach_ptr(Slice, name, slices_of_array(args[1]))
+		keys = lappend(keys, slice_to_cstring(*name));
+	return keys;
 }
 
 PG_FUNCTION_INFO_V1(prepare_json_zip);
@@ -207,25 +254,23 @@ PG_FUNCTION_INFO_V1(prepare_json_zip);
 Datum
 prepare_json_zip(PG_FUNCTION_ARGS)
 {
-	List *cells = slices_of_array(PG_GETARG_DATUM(0));
-	List *names = slices_of_array(PG_GETARG_DATUM(1));
+	List *arrays = elements_by_cell(PG_GETARG_ARRAYTYPE_P(0));
+	List *keys = call_state(fcinfo, 1, names_as_keys);
 	List *objects = NIL;
 
-	for (int i = 0; i < Min(list_length(cells), list_length(names)); i++)
+	for (int i = 0; i < Min(list_length(arrays), list_length(keys)); i++)
 	{
-		Slice *name = list_nth(names, i);
-		const char *key = name->data ? slice_to_cstring(*name) : "";
-
-		foreach_ptr(JsonNode, element, elements_of(list_nth(cells, i)))
+		foreach_ptr(JsonNode, element, list_nth(arrays, i))
 		{
+			CHECK_FOR_INTERRUPTS();
 			if (foreach_current_index(element) == list_length(objects))
 				objects = lappend(objects, json_tree_make(JSON_KIND_OBJECT, NULL));
 
 			JsonNode *object = list_nth(objects, foreach_current_index(element));
 
-			element->key = key;
+			element->key = list_nth(keys, i);
 			object->items = lappend(object->items, element);
 		}
 	}
-	return json_result(fcinfo, json_tree_make_array(objects));
+	return array_result(fcinfo, objects);
 }

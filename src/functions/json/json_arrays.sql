@@ -56,3 +56,14 @@ RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_zip'
 LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
 COMMENT ON FUNCTION prepare.json_zip(text[], text[]) IS 'JSON arrays side by side, as an array of objects';
 
+-- These are no overloads, which would leave a literal array ambiguous.
+CREATE FUNCTION prepare.jsonb_concat(cells jsonb[])
+RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_concat'
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION prepare.jsonb_concat IS 'internal: json_concat() for jsonb';
+
+CREATE FUNCTION prepare.jsonb_zip(cells jsonb[], names text[])
+RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_zip'
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION prepare.jsonb_zip IS 'internal: json_zip() for jsonb';
+

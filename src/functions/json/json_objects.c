@@ -11,97 +11,29 @@
 
 #include "functions/common/call_state.h"
 #include "functions/common/slice_list.h"
-#include "functions/json/json_call.h"
 #include "functions/json/json_path.h"
 #include "util/json_text.h"
-
-typedef struct Flattener
-{
-	Slice separator;
-	bool opens_arrays;
-	bool null_as_empty;
-	List *pairs;
-} Flattener;
-
-static bool
-is_opened(const Flattener *flattener, const JsonNode *node)
-{
-	return node->kind == JSON_KIND_OBJECT ||
-		   (node->kind == JSON_KIND_ARRAY && flattener->opens_arrays);
-}
-
-/* "parent" is NULL at the top. */
-static Slice
-item_path(const Flattener *flattener, const Slice *parent, const JsonNode *item, int index)
-{
-	Slice part = slice_of_cstring(item->key ? item->key : psprintf("%d", index));
-	StringInfoData path;
-
-	if (parent == NULL)
-		return part;
-
-	init_buffer(&path, parent->length + part.length);
-	append_slice(&path, *parent);
-	append_slice(&path, flattener->separator);
-	append_slice(&path, part);
-	return slice_of_buffer(&path);
-}
-
-static void
-flatten(Flattener *flattener, const JsonNode *node, const Slice *parent, int levels)
-{
-	check_stack_depth();
-	foreach_ptr(JsonNode, item, node->items)
-	{
-		Slice path = item_path(flattener, parent, item, foreach_current_index(item));
-
-		CHECK_FOR_INTERRUPTS();
-		if (levels > 1 && is_opened(flattener, item))
-		{
-			flatten(flattener, item, &path, levels - 1);
-			continue;
-		}
-
-		Slice value = item->kind == JSON_KIND_NULL && !flattener->null_as_empty
-						  ? slice_of_cstring("null")
-						  : json_cell(item);
-
-		flattener->pairs =
-			lappend(lappend(flattener->pairs, slice_box(path)), slice_box(value));
-	}
-}
-
-PG_FUNCTION_INFO_V1(prepare_json_flatten);
-
-Datum
-prepare_json_flatten(PG_FUNCTION_ARGS)
-{
-	JsonNode *root = json_argument(fcinfo);
-	Flattener flattener = {.separator = PG_GETARG_SLICE(2),
-						   .opens_arrays = PG_GETARG_BOOL(3),
-						   .null_as_empty = PG_GETARG_BOOL(4)};
-
-	if (root == NULL || !is_opened(&flattener, root))
-		PG_RETURN_NULL();
-	flatten(&flattener, root, NULL, PG_GETARG_INT32(1));
-	return slices_to_array(flattener.pairs);
-}
 
 PG_FUNCTION_INFO_V1(prepare_json_members);
 
 Datum
 prepare_json_members(PG_FUNCTION_ARGS)
 {
-	JsonNode *object = json_argument(fcinfo);
+	JsonValue object = json_argument(fcinfo);
+	JsonItems members = json_items(&object);
+	JsonValue member;
+	Slice key;
+	List *keys = NIL;
 	List *cells = NIL;
 
-	if (!json_tree_is(object, JSON_KIND_OBJECT))
+	if (object.kind != JSON_KIND_OBJECT)
 		PG_RETURN_NULL();
-	foreach_ptr(JsonNode, member, object->items)
-		cells = lappend(cells, slice_box(slice_of_cstring(member->key)));
-	foreach_ptr(JsonNode, member, object->items)
-		cells = lappend(cells, slice_box(json_cell(member)));
-	return slices_to_array(cells);
+	while (json_next_item(&members, &key, &member))
+	{
+		keys = lappend(keys, slice_box(key));
+		cells = lappend(cells, slice_box(json_cell(&member)));
+	}
+	return slices_to_array(list_concat(keys, cells));
 }
 
 static void *
@@ -116,12 +48,10 @@ Datum
 prepare_json_path(PG_FUNCTION_ARGS)
 {
 	JsonTreePath *path = call_state(fcinfo, 1, compile_path);
-	JsonNode *found = json_argument_is_jsonb(fcinfo)
-						  ? json_path_lookup_jsonb(path, PG_GETARG_JSONB_P(0))
-						  : json_path_lookup(path, json_argument(fcinfo));
+	JsonValue found = json_path_value(path, json_argument(fcinfo));
 
-	if (PG_GETARG_BOOL(2) && found && found->text == NULL)
-		found = json_tree_element(found, 0);
+	if (PG_GETARG_BOOL(2) && found.kind >= JSON_KIND_ARRAY)
+		found = json_value_element(&found, 0);
 	return json_result(fcinfo, found);
 }
 

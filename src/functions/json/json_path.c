@@ -11,7 +11,6 @@
 #include "miscadmin.h"
 
 #include "functions/common/cell_text.h"
-#include "functions/json/json_call.h"
 #include "functions/json/json_path_syntax.h"
 #include "functions/numbers/number.h"
 
@@ -291,48 +290,17 @@ json_path_lookup(const JsonTreePath *path, JsonNode *root)
 	return root ? look_up(path, root, root) : NULL;
 }
 
-/* False if the member or element that the segment names is not there. */
-static bool
-descend(const PathSegment *segment, JsonbValue *value)
+JsonValue
+json_path_value(const JsonTreePath *path, JsonValue root)
 {
-	if (value->type != jbvBinary)
-		return false;
+	if (path->matches_many || path->has_length || path->aggregate)
+		return json_value_of_node(json_path_lookup(path, json_value_tree(&root)));
 
-	JsonbContainer *container = value->val.binary.data;
-
-	if (segment->kind == SEGMENT_MEMBERS)
-	{
-		const char *key = linitial(segment->keys);
-
-		return JsonContainerIsObject(container) &&
-			   getKeyJsonValueFromContainer(container, key, strlen(key), value);
-	}
-
-	int count = JsonContainerIsArray(container) ? JsonContainerSize(container) : 0;
-	int index = linitial_int(segment->indexes);
-
-	if (index < -count || index >= count)
-		return false;
-	*value = *getIthJsonbValueFromContainer(container, index < 0 ? index + count : index);
-	return true;
-}
-
-JsonNode *
-json_path_lookup_jsonb(const JsonTreePath *path, Jsonb *root)
-{
-	JsonbValue value;
-	bool is_plain = !path->matches_many && !path->aggregate && !JB_ROOT_IS_SCALAR(root);
-
-	JsonbToJsonbValue(root, &value);
-	foreach_ptr(PathSegment, segment, path->segments)
-		is_plain &= segment->kind != SEGMENT_LENGTH;
-	if (!is_plain)
-		return json_path_lookup(path, json_of_jsonb(&value));
+	JsonValue value = root;
 
 	foreach_ptr(PathSegment, segment, path->segments)
-	{
-		if (!descend(segment, &value))
-			return NULL;
-	}
-	return json_of_jsonb(&value);
+		value = segment->kind == SEGMENT_MEMBERS
+					? json_value_member(&value, linitial(segment->keys))
+					: json_value_element(&value, linitial_int(segment->indexes));
+	return value;
 }

@@ -6,9 +6,7 @@
 #ifndef PREPARE_JSON_PATH_H
 #define PREPARE_JSON_PATH_H
 
-#include "utils/jsonb.h"
-
-#include "functions/json/json_tree.h"
+#include "functions/json/json_value.h"
 
 typedef struct JsonTreePath JsonTreePath;
 
@@ -27,7 +25,7 @@ extern JsonTreePath *json_path_require(const char *text);
  */
 extern JsonNode *json_path_lookup(const JsonTreePath *path, JsonNode *root);
 
-/* The same in jsonb.  A path of plain names and indexes reads only what it needs. */
-extern JsonNode *json_path_lookup_jsonb(const JsonTreePath *path, Jsonb *root);
+/* The same, with null for no match.  Plain names and indexes read only what they need. */
+extern JsonValue json_path_value(const JsonTreePath *path, JsonValue root);
 
 #endif

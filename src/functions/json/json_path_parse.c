@@ -340,6 +340,7 @@ parse_segments(PathParser *parser, bool in_filter, bool has_root)
 			return path;
 
 		path->segments = lappend(path->segments, segment);
+		path->has_length |= segment->kind == SEGMENT_LENGTH;
 		path->matches_many |=
 			segment->at_any_depth ||
 			(segment->kind != SEGMENT_LENGTH &&

@@ -86,6 +86,7 @@ struct JsonTreePath
 {
 	List *segments;
 	bool matches_many;
+	bool has_length; /* among its segments */
 	PathAggregate aggregate;
 };
 

@@ -2,8 +2,9 @@
  * spread.c
  *	  Deals the named values of one row out to a fixed list of columns.
  *
- * Each result has an element per column, and then one more for the names that
- * have no column.  Among names, NULL and '' are the same.
+ * After its input, each function takes the columns' names, and the problem and remedy
+ * to report for a name that is not among them.  With no problem, it skips such a name.
+ * Among names, NULL and '' are the same.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
@@ -13,43 +14,105 @@
 #include "utils/array.h"
 
 #include "functions/common/call_state.h"
+#include "functions/common/reject.h"
 #include "functions/common/slice_list.h"
 #include "functions/common/slice_map.h"
+#include "functions/json/json_flatten.h"
 
 /* A subscript walks a flat text[] from its start, which is quadratic over a wide row. */
 #define MAX_FLAT_COLUMNS 24
 
-typedef struct ColumnIndex
+#define NO_COLUMN (-1)
+
+typedef struct Columns
 {
-	SliceMap *positions; /* to an int */
 	int count;
-} ColumnIndex;
+	Slice *names;
+	SliceMap *by_name; /* to an element of "names" */
+	const text *problem;
+	const text *remedy;
+
+	/* The current row */
+	Slice *cells;
+	List *cell_list; /* points to each of those */
+	int last_filled;
+} Columns;
 
 static void *
-index_columns(const Datum *args)
+set_up_columns(const Datum *args)
 {
 	List *names = slices_of_array(args[1]);
-	ColumnIndex *index = palloc_object(ColumnIndex);
-	int *positions = palloc_array(int, list_length(names));
+	Columns *columns = palloc_object(Columns);
 
-	*index = (ColumnIndex){slice_map_create(list_length(names)), 0};
+	*columns = (Columns){.count = list_length(names),
+						 .names = palloc_array(Slice, list_length(names)),
+						 .by_name = slice_map_create(list_length(names)),
+						 .problem = DatumGetTextPP(args[2]),
+						 .remedy = DatumGetTextPP(args[3]),
+						 .cells = palloc_array(Slice, list_length(names))};
 	foreach_ptr(Slice, name, names)
 	{
+		int i = foreach_current_index(name);
+
 		CHECK_FOR_INTERRUPTS();
-		positions[index->count] = index->count;
-		slice_map_put(index->positions, *name, &positions[index->count++]);
+		columns->names[i] = *name;
+		slice_map_put(columns->by_name, *name, &columns->names[i]);
+		columns->cell_list = lappend(columns->cell_list, &columns->cells[i]);
 	}
-	return index;
+	return columns;
 }
 
-/* One past the last column for a name that has none. */
+/* From 0.  A name that has no column is an error, or else NO_COLUMN. */
 static int
-position_of(const ColumnIndex *index, const Slice *name)
+position_of(const Columns *columns, Slice name)
 {
-	int *position = slice_map_get(index->positions, *name);
+	const Slice *known = slice_map_get(columns->by_name, name);
 
 	CHECK_FOR_INTERRUPTS();
-	return position ? *position : index->count;
+	if (known)
+		return known - columns->names;
+	if (VARSIZE_ANY_EXHDR(columns->problem) > 0)
+		reject_value(columns->problem, name.data ? name : slice_of_cstring(""),
+					 columns->remedy);
+	return NO_COLUMN;
+}
+
+static Columns *
+start_row(FunctionCallInfo fcinfo)
+{
+	Columns *columns = call_state(fcinfo, 1, set_up_columns);
+
+	memset(columns->cells, 0, sizeof(Slice) * columns->count);
+	columns->last_filled = NO_COLUMN;
+	return columns;
+}
+
+static void
+fill_cell(void *context, Slice name, Slice value)
+{
+	Columns *columns = context;
+	int position = columns->last_filled + 1;
+
+	/* Columns are in order of first appearance, which most rows keep to. */
+	if (position == columns->count || !slice_equals(name, columns->names[position]))
+	{
+		/* An empty value needs no column, as nothing is lost. */
+		if (value.length == 0 && slice_map_get(columns->by_name, name) == NULL)
+			return;
+		position = position_of(columns, name);
+	}
+	if (position != NO_COLUMN)
+		columns->cells[position] = value;
+	columns->last_filled = position;
+}
+
+static Datum
+finish_row(const Columns *columns)
+{
+	Datum row = slices_to_array(columns->cell_list);
+
+	return columns->count > MAX_FLAT_COLUMNS ? expand_array(row, CurrentMemoryContext, NULL)
+											 : row;
 }
 
 PG_FUNCTION_INFO_V1(prepare_spread);
@@ -57,32 +120,25 @@ PG_FUNCTION_INFO_V1(prepare_spread);
 Datum
 prepare_spread(PG_FUNCTION_ARGS)
 {
-	static const Slice empty = {NULL, 0};
-	static const Slice blank_name = {" ", 1}; /* as an empty one would read as none */
 	List *pairs = slices_of_array(PG_GETARG_DATUM(0));
-	ColumnIndex *index = call_state(fcinfo, 1, index_columns);
-	List *cells = NIL;
-
-	for (int i = 0; i <= index->count; i++)
-		cells = lappend(cells, (void *) &empty);
+	Columns *columns = start_row(fcinfo);
 
 	for (int i = 0; i + 1 < list_length(pairs); i += 2)
-	{
-		Slice *name = list_nth(pairs, i);
-		Slice *value = list_nth(pairs, i + 1);
-		int position = position_of(index, name);
+		fill_cell(columns, *(Slice *) list_nth(pairs, i),
+				  *(Slice *) list_nth(pairs, i + 1));
+	return finish_row(columns);
+}
 
-		if (position < index->count)
-			lfirst(list_nth_cell(cells, position)) = value;
-		else if (value->length > 0 && llast(cells) == &empty)
-			llast(cells) = name->length > 0 ? name : (void *) &blank_name;
-	}
+PG_FUNCTION_INFO_V1(prepare_json_spread);
 
-	Datum result = slices_to_array(cells);
+Datum
+prepare_json_spread(PG_FUNCTION_ARGS)
+{
+	Columns *columns = start_row(fcinfo);
 
-	return index->count > MAX_FLAT_COLUMNS
-			   ? expand_array(result, CurrentMemoryContext, NULL)
-			   : result;
+	if (!json_flatten_argument(fcinfo, 4, fill_cell, columns))
+		PG_RETURN_NULL();
+	return finish_row(columns);
 }
 
 PG_FUNCTION_INFO_V1(prepare_tally);
@@ -91,17 +147,24 @@ PG_FUNCTION_INFO_V1(prepare_tally);
 Datum
 prepare_tally(PG_FUNCTION_ARGS)
 {
-	ColumnIndex *index = call_state(fcinfo, 1, index_columns);
-	int width = index->count + 1;
-	int64 *counts = palloc0_array(int64, width);
-	Datum *cells = palloc_array(Datum, width);
+	Columns *columns = call_state(fcinfo, 1, set_up_columns);
+	Size size = ARR_OVERHEAD_NONULLS(1) + sizeof(int64) * columns->count;
+	ArrayType *tally = palloc0(size);
+
+	SET_VARSIZE(tally, size);
+	tally->ndim = 1;
+	tally->elemtype = INT8OID;
+	ARR_DIMS(tally)[0] = columns->count;
+	ARR_LBOUND(tally)[0] = 1;
 
 	foreach_ptr(Slice, name, slices_of_array(PG_GETARG_DATUM(0)))
-		counts[position_of(index, name)]++;
-	for (int i = 0; i < width; i++)
-		cells[i] = Int64GetDatumFast(counts[i]);
-	PG_RETURN_ARRAYTYPE_P(construct_array(cells, width, INT8OID, sizeof(int64),
-										  FLOAT8PASSBYVAL, TYPALIGN_DOUBLE));
+	{
+		int position = position_of(columns, *name);
+
+		if (position != NO_COLUMN)
+			((int64 *) ARR_DATA_PTR(tally))[position]++;
+	}
+	PG_RETURN_ARRAYTYPE_P(columns->count > 0 ? tally : construct_empty_array(INT8OID));
 }
 
 PG_FUNCTION_INFO_V1(prepare_column_number);
@@ -110,45 +173,11 @@ Datum
 prepare_column_number(PG_FUNCTION_ARGS)
 {
 	Slice name = PG_GETARG_SLICE(0);
+	int position = name.length > 0
+					   ? position_of(call_state(fcinfo, 1, set_up_columns), name)
+					   : NO_COLUMN;
 
-	if (name.length == 0)
+	if (position == NO_COLUMN)
 		PG_RETURN_NULL();
-	PG_RETURN_INT32(position_of(call_state(fcinfo, 1, index_columns), &name) + 1);
-}
-
-PG_FUNCTION_INFO_V1(prepare_first_unknown);
-
-Datum
-prepare_first_unknown(PG_FUNCTION_ARGS)
-{
-	ColumnIndex *index = call_state(fcinfo, 1, index_columns);
-
-	foreach_ptr(Slice, name, slices_of_array(PG_GETARG_DATUM(0)))
-	{
-		if (position_of(index, name) == index->count)
-			return slice_result(fcinfo, *name);
-	}
-	PG_RETURN_NULL();
-}
-
-PG_FUNCTION_INFO_V1(prepare_split_trimmed);
-
-Datum
-prepare_split_trimmed(PG_FUNCTION_ARGS)
-{
-	bool trims = PG_GETARG_BOOL(2);
-	bool keeps_empty = PG_GETARG_BOOL(3);
-	List *chunks = NIL;
-
-	foreach_ptr(Slice, chunk,
-				slice_split(PG_GETARG_SLICE(0), PG_GETARG_SLICE(1), keeps_empty))
-	{
-		if (trims)
-			*chunk = slice_trim(*chunk);
-		if (keeps_empty || chunk->length > 0)
-			chunks = lappend(chunks, chunk);
-	}
-	if (chunks == NIL)
-		PG_RETURN_NULL();
-	return slices_to_array(chunks);
+	PG_RETURN_INT32(position + 1);
 }

@@ -1,0 +1,68 @@
+/*-------------------------------------------------------------------------
+ * json_value.h
+ *	  A JSON value, whether it is in a tree or in jsonb.
+ *
+ * Text has to be parsed whole to know that it is JSON.  jsonb is read in place, and
+ * only as far as it is needed.  Code that uses these functions serves both.
+ *-------------------------------------------------------------------------
+ */
+#ifndef PREPARE_JSON_VALUE_H
+#define PREPARE_JSON_VALUE_H
+
+#include "utils/jsonb.h"
+
+#include "functions/common/slice.h"
+#include "functions/json/json_tree.h"
+
+typedef struct JsonValue
+{
+	JsonKind kind;
+	JsonNode *node; /* NULL in jsonb */
+	Slice stored;	/* in jsonb: a string, a Numeric, a container, or a keyword's text */
+} JsonValue;
+
+/* Reads the elements or members of a value in order. */
+typedef struct JsonItems
+{
+	int count;
+	int index; /* of the next */
+	const List *nodes;
+	const JsonbContainer *container;
+	uint32 key_offset;
+	uint32 value_offset;
+} JsonItems;
+
+/* The array or object in a value of type text or jsonb; null for anything else. */
+extern JsonValue json_value_read(Datum cell, Oid typid);
+
+/* The same for a function's first argument. */
+extern JsonValue json_argument(FunctionCallInfo fcinfo);
+
+/* Null for NULL. */
+static inline JsonValue
+json_value_of_node(JsonNode *node)
+{
+	return (JsonValue){node ? node->kind : JSON_KIND_NULL, node};
+}
+
+/* NULL if it nests too deep. */
+extern JsonNode *json_value_tree(const JsonValue *value);
+
+/* A scalar has no items.  An element's key is NO_SLICE. */
+extern JsonItems json_items(const JsonValue *value);
+extern bool json_next_item(JsonItems *items, Slice *key, JsonValue *item);
+
+/* Null if there is none; otherwise as json_tree_member() and json_tree_element(). */
+extern JsonValue json_value_member(const JsonValue *object, const char *key);
+extern JsonValue json_value_element(const JsonValue *array, int index);
+
+/* The value as a cell: a string has no quotes.  NO_SLICE for null. */
+extern Slice json_cell(const JsonValue *value);
+
+static inline Datum
+json_result(FunctionCallInfo fcinfo, JsonValue value)
+{
+	return slice_result(fcinfo, json_cell(&value));
+}
+
+#endif
