@@ -175,6 +175,7 @@ SELECT pg_temp.valid_words('Country');
 SELECT type, engine, reason, hint FROM prepare.explain('words',
     prepare.step('FlagOnBadType', '{"columns": ["w"], "type": "Emale", "flagColumn": "bad"}')
     || prepare.step('SplitInvalidCells', '{"column": "w", "invalidColumn": "bad", "type": "caseles"}')
+    || prepare.step('FlagOnBadType', '{"columns": ["w"], "type": "integer", "flagColumn": "bad"}')
     || prepare.step('MeaningTranslate', '{"columns": ["w"], "meaningId": "department"}'));
 
 -- faulty definitions are named

@@ -75,16 +75,16 @@ invalid_temporal(SqlExpr *cell, MeaningCode code)
 		{CELL_TIMESTAMPTZ, MEANING_DATE_INSTANT, TIMESTAMPTZOID, "0001-01-01 00:00+00 BC",
 		 "9999-12-31 23:59:59.999999+00"},
 	};
-	bool is_date_meaning = false;
+	bool is_standard_date = false;
 
 	for (size_t i = 0; i < lengthof(forms); i++)
 	{
 		if (forms[i].code == code && forms[i].class == cell_class(cell))
 			return is_outside(cell, sql_literal(forms[i].first, forms[i].typid),
 							  sql_literal(forms[i].last, forms[i].typid));
-		is_date_meaning |= forms[i].code == code;
+		is_standard_date |= forms[i].code == code;
 	}
-	return is_date_meaning ? is_never_valid(cell, code) : NULL;
+	return is_standard_date ? is_never_valid(cell, code) : NULL;
 }
 
 /* NULL if the type does not settle it.  NaN sorts above every number. */
@@ -163,11 +163,13 @@ static void
 refuse_undefined(Pipeline *pipeline, const char *id)
 {
 	const char *nearest =
-		nearest_name(id, list_concat(builtin_meaning_ids(), user_meaning_ids()));
+		nearest_name(id, list_concat(builtin_meaning_names(), user_meaning_ids()));
 
-	step_unsupported(pipeline, psprintf("meaning \"%s\" is not defined", id),
-					 nearest ? psprintf("Perhaps you meant \"%s\".", nearest)
-							 : "Define it in the table prepare.meanings.");
+	step_unsupported(
+		pipeline, psprintf("meaning \"%s\" is not defined", id),
+		nearest
+			? psprintf("Perhaps you meant \"%s\".", nearest)
+			: "Define it in the table prepare.meanings, or use one of prepare.builtin_meanings.");
 }
 
 /* False if the step cannot run.  A definition hides a built-in meaning of its name. */
@@ -208,8 +210,12 @@ compile_split_invalid(Pipeline *pipeline, const Step *step)
 	SqlExpr *invalid = sql_shared(cell_is_invalid(cell, &validity));
 
 	if (column_target(pipeline, output) == column)
-		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-						errmsg("\"invalidColumn\" must differ from \"column\"")));
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			 errmsg("\"invalidColumn\" must differ from \"column\""),
+			 errhint(
+				 "To empty the invalid cells in place, use FilterOnBadType with the action CLEAR_CELL.")));
 	column_update(pipeline, column, sql_if(sql_is_not_true(invalid), cell, NULL));
 	column_write(pipeline, output, sql_if(invalid, cell_or_null(cell), NULL), column);
 }

@@ -189,7 +189,7 @@ const Meaning builtin_meanings[MEANING_COUNT] = {
 	[MEANING_MONEY] = {"CurrencyAmountMeaning", "Money amount", accepts_money,
 		"An amount with a currency symbol or code before or after it."},
 	[MEANING_MEASURE] = {"Measure", "Measure", is_measure,
-		"A number and a unit of mass, volume or surface."},
+		"A number and a unit of mass, volume or surface that MeasureNormalize knows."},
 	[MEANING_TEMPERATURE] = {"Temperature", "Temperature", is_temperature,
 		"A number and C, F or K, or their names, with or without a degree sign."},
 	[MEANING_GENDER] = {"Gender", "Gender", is_gender,
@@ -197,6 +197,7 @@ const Meaning builtin_meanings[MEANING_COUNT] = {
 };
 /* clang-format on */
 
+/* Case counts, or a script's own meaning "country" would pass for ours when undefined. */
 bool
 meaning_find(const char *id, MeaningCode *result)
 {
@@ -212,13 +213,16 @@ meaning_find(const char *id, MeaningCode *result)
 }
 
 List *
-builtin_meaning_ids(void)
+builtin_meaning_names(void)
 {
-	List *ids = NIL;
+	List *names = NIL;
 
 	for (int i = 0; i < MEANING_COUNT; i++)
-		ids = lappend(ids, unconstify(char *, builtin_meanings[i].id));
-	return ids;
+	{
+		names = lappend(names, unconstify(char *, builtin_meanings[i].id));
+		names = lappend(names, unconstify(char *, builtin_meanings[i].name));
+	}
+	return names;
 }
 
 static void *
@@ -230,7 +234,7 @@ meaning_of_arguments(const Datum *args)
 	if (!meaning_find(id, &code))
 		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_OBJECT),
 						errmsg("\"%s\" is not a built-in meaning", id),
-						errhint_nearest(id, builtin_meaning_ids())));
+						errhint_nearest(id, builtin_meaning_names())));
 	return unconstify(Meaning *, &builtin_meanings[code]);
 }
 

@@ -58,6 +58,7 @@ extern const Meaning builtin_meanings[MEANING_COUNT];
 /* By id or by name.  False if it is not built in. */
 extern bool meaning_find(const char *id, MeaningCode *result);
 
-extern List *builtin_meaning_ids(void);
+/* Their ids and their names, for a hint. */
+extern List *builtin_meaning_names(void);
 
 #endif
