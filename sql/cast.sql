@@ -18,6 +18,8 @@ $$;
 SELECT pg_temp.cast_all('smallint', ' 12 ', '-32768', '32768', '3.0', '3.5', '1e3', '0x1F', '1_0', 'é', ' ', '', NULL);
 SELECT pg_temp.cast_all('int8', '-9223372036854775808', '9223372036854775807.0', '9223372036854775808', '1e999');
 SELECT pg_temp.cast_all('real', '0.1', '1e39', '1e-50', '0.000', 'nan', '-Infinity', '1,5');
+-- just above halfway between two reals, though halfway as a double; and the ends of the range
+SELECT pg_temp.cast_all('real', '16777217.0000000001', '16777217', '3.4028235e38', '1e-45', '1e-400');
 SELECT pg_temp.cast_all('double precision', '0.1', '1e309', '1e-400', '0', 'NaN');
 SELECT pg_temp.cast_all('numeric', '123456789012345678901234567890.10', '1e-3', 'Infinity', '1 000');
 SELECT pg_temp.cast_all('numeric(4, 2)', '1.005', '99.994', '99.995', '-0.001', '7', 'NaN', 'Infinity');
@@ -31,6 +33,11 @@ SELECT pg_temp.cast_all('varchar(3)', 'été', 'four', ' a');
 SELECT pg_temp.cast_all('uuid', ' a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 'a0');
 SELECT pg_temp.cast_all('jsonb', '{"b": 1, "a": 2.50}', '{', '"\u0000"');
 SELECT pg_temp.cast_all('int[]', '[1, "2", null]', '{3,4}', '[]', '[1.5]', '{x}', '[[1]]');
+-- the elements of either form are read as cells are
+SELECT pg_temp.cast_all('date[]', '{2024-03-09,NULL}', '{today}', '["today"]', '{"March 9 2024"}');
+SELECT pg_temp.cast_all('numeric(2, 1)[]', '{{1.25},{" 2"}}', '{10}', '{}');
+SELECT pg_temp.cast_all('varchar(2)[]', '{été}', '{é,""}');
+SELECT pg_temp.cast_all('int2vector', '1 2', '[null]');
 SELECT pg_temp.cast_all('pg_temp.size', 'M', 'XL') LIKE '%: M | -';
 \pset tuples_only off
 SET DateStyle = ISO; SET TimeZone = 'America/New_York';
@@ -47,6 +54,21 @@ SELECT try('typed', prepare.step('Cast', '{"columns": ["b", "r", "f", "big", "na
 TABLE result;
 SELECT try_step('typed', 'Cast', '{"columns": ["b", "r", "f", "big", "nan"], "to": "numeric"}');
 SELECT b, r, f, big, nan FROM result;
+SELECT x, prepare.try_cast(x, NULL::real) FROM unnest('{0.1, 1e39, 1e-46, 0, -Infinity, NaN}'::float8[]) AS x;
+
+-- numeric(p, s) needs no check where the source's type leaves room, for rounding too
+CREATE TEMP TABLE exact AS SELECT 2147483647 AS i, 99.99::numeric(4, 2) AS n, 12::numeric::money AS cash;
+SELECT name, type, try_step('exact', 'Cast', jsonb_build_object('columns', name, 'to', type, 'onInvalid', 'empty'))
+FROM (VALUES ('i', 'numeric(12, 2)'), ('i', 'numeric(11, 2)'), ('n', 'numeric(5, 3)'), ('n', 'numeric(3, 1)'),
+             ('n', 'numeric(4, 1)')) AS cases (name, type);
+SELECT n FROM result;
+-- money goes by its amount, not by its text
+SELECT try_step('exact', 'Cast', '{"columns": ["cash"], "to": "int"}');
+SELECT cash FROM result;
+-- an array keeps its shape
+SELECT prepare.try_cast('{{1},{NULL}}'::int[], NULL::bigint[]) AS numbers,
+       prepare.try_cast('{{a},{""}}'::varchar[], NULL::text[]) AS texts,
+       prepare.try_cast('{1,1.5}'::numeric[], NULL::int[]) AS unfit;
 
 -- by default a bad value is an error that names the step, the column and the value
 CREATE TEMP TABLE staging (id int PRIMARY KEY, qty text, kind text);
@@ -102,6 +124,15 @@ DELETE FROM raw WHERE id = 3;
 SELECT try_step('raw', 'Cast', '{"columns": ["n"], "to": "auto", "onInvalid": "empty"}');
 INSERT INTO raw (id, n) VALUES (3, '042');
 SELECT n FROM result ORDER BY id;
+
+-- all that auto takes for a date, the server reads alike
+SELECT prepare.text_fits(cell), count(*), every(CASE WHEN prepare.text_fits(cell) = 64
+           THEN cell::timestamptz = prepare.try_cast(cell, NULL::timestamptz) WHEN prepare.text_fits(cell) > 0
+           THEN cell::timestamp = prepare.try_cast(cell, NULL::timestamp) END) AS agrees
+FROM unnest('{2024-02-29, 2023-02-29, 0000-01-01}'::text[]) AS day,
+     unnest(ARRAY['', ' 14', 'T14:05', ' 24:00', ' 14:05:00.123456', ' 14:05:00.1234567']) AS clock,
+     unnest(ARRAY['', 'Z', '-02', '+0230', '+15:59', '+16', ' +02']) AS zone, concat(day, clock, zone) AS cell
+GROUP BY 1 ORDER BY 1;
 
 -- a zone's abbreviation means the same on every connection
 CREATE TEMP TABLE eastern AS SELECT '10:00 EST' AS clock;

@@ -16,9 +16,10 @@
 #include "functions/types/narrowest.h"
 #include "processors/cast.h"
 #include "processors/operands.h"
+#include "sqlgen/date_cell.h"
 #include "util/query.h"
+#include "util/typmod.h"
 
-#define CAST_REMEDY "Clean the value in an earlier step, or set \"onInvalid\" to \"empty\"."
 #define AUTO_REMEDY "Call prepare.refresh() on the recipe to choose the type again."
 
 typedef struct Target
@@ -47,10 +48,10 @@ certain_cast(SqlExpr *value, Oid target)
 	if (class == CELL_TIMESTAMP && target == DATEOID)
 		return sql_cast(value, target);
 	if (class == CELL_TIMESTAMP && target == TIMESTAMPTZOID)
-		return sql_template(target, "$1 AT TIME ZONE 'UTC'", value);
+		return cell_instant(value);
 	if (class == CELL_TIMESTAMPTZ &&
 		(target == TIMESTAMPOID || target == DATEOID || target == TIMEOID))
-		return sql_cast(sql_template(TIMESTAMPOID, "$1 AT TIME ZONE 'UTC'", value), target);
+		return sql_cast(cell_timestamp(value), target);
 	return NULL;
 }
 
@@ -63,7 +64,7 @@ cell_try_cast(SqlExpr *value, Oid typid)
 				   : sql_call(typid, "prepare.try_cast", sql_typed(value), sql_null(typid));
 }
 
-/* The call has checked the modifier, so this only shows it on the column. */
+/* Shows the type and its modifier on the column.  The value must be known to fit. */
 static SqlExpr *
 labelled(SqlExpr *value, Target target)
 {
@@ -86,46 +87,89 @@ problem_text(const Step *step, const Column *column, Target target)
 							   sql_type_name(target.typid, target.typmod)));
 }
 
+static const char *
+cast_remedy(const SqlExpr *value, Oid typid)
+{
+	const SqlExpr *result = sql_null(typid);
+	const char *example = "";
+
+	if (cell_class(value) == CELL_TEXT && cell_is_number(result))
+		example = ", such as NumericalFormatConverter";
+	else if (cell_class(value) == CELL_TEXT && cell_is_temporal(result))
+		example = ", such as DateParser";
+	return psprintf(
+		"Clean the value in an earlier step%s, or set \"onInvalid\" to \"empty\".",
+		example);
+}
+
+/* Does numeric(p, s) have room for every value of an exact number's type? */
+static bool
+always_fits_numeric(const SqlExpr *value, int32 typmod)
+{
+	DigitLimits room;
+	DigitLimits needed = {0};
+
+	if (value->typid == INT2OID || value->typid == INT4OID || value->typid == INT8OID)
+		needed.before = value->typid == INT2OID ? 5 : value->typid == INT4OID ? 10 : 19;
+	else if (value->typid != NUMERICOID || !numeric_digit_limits(value->typmod, &needed))
+		return false;
+
+	/* Rounding may carry into one more digit. */
+	return numeric_digit_limits(typmod, &room) &&
+		   room.before >= needed.before + (room.after < needed.after);
+}
+
+/* The text of a boolean or of money is no number, but each has one. */
+static SqlExpr *
+as_number(SqlExpr *value)
+{
+	if (cell_class(value) == CELL_BOOLEAN)
+		return sql_cast(value, INT4OID);
+	return getBaseType(value->typid) == MONEYOID ? sql_cast(value, NUMERICOID) : value;
+}
+
+/* NULL unless built-in SQL can do it without failing. */
+static SqlExpr *
+cast_in_sql(SqlExpr *value, Target target)
+{
+	if (value->typid == target.typid &&
+		(target.typmod < 0 || value->typmod == target.typmod))
+		return value;
+	if (target.typid == NUMERICOID && always_fits_numeric(value, target.typmod))
+		return labelled(value, target);
+	return target.typmod < 0 && getBaseType(target.typid) == target.typid
+			   ? certain_cast(value, target.typid)
+			   : NULL;
+}
+
 static SqlExpr *
 cast_column(const Step *step, const Column *column, Target target, bool fails)
 {
 	Target base = target;
-	SqlExpr *value = column->value;
-
-	if (value->typid == target.typid &&
-		(target.typmod < 0 || value->typmod == target.typmod))
-		return value;
 
 	base.typid = getBaseTypeAndTypmod(target.typid, &base.typmod);
-	if (cell_class(value) == CELL_BOOLEAN && cell_is_number(sql_null(base.typid)))
-		value = sql_cast(value, INT4OID);
 
-	SqlExpr *certain = base.typid == target.typid && base.typmod < 0
-						   ? certain_cast(value, target.typid)
-						   : NULL;
-	List *arguments = SQL_LIST(value, sql_null(base.typid), sql_integer(base.typmod));
+	SqlExpr *value =
+		cell_is_number(sql_null(base.typid)) ? as_number(column->value) : column->value;
+	SqlExpr *certain = cast_in_sql(value, target);
 
 	if (certain)
 		return certain;
-	if (!fails)
-		return labelled(
-			sql_call_list(base.typid, "prepare.try_cast",
-						  base.typmod < 0 ? list_truncate(arguments, 2) : arguments),
-			target);
 
-	arguments = list_concat(
-		arguments, SQL_LIST(problem_text(step, column, target), sql_string(CAST_REMEDY)));
+	List *arguments = SQL_LIST(sql_typed(value), sql_null(base.typid));
+
+	if (fails || base.typmod >= 0)
+		arguments = lappend(arguments, sql_integer(base.typmod));
+	if (!fails)
+		return labelled(sql_call_list(base.typid, "prepare.try_cast", arguments), target);
+
+	arguments = lappend(arguments, problem_text(step, column, target));
+	arguments = lappend(arguments, sql_string(cast_remedy(value, base.typid)));
 	if (base.typid != target.typid)
 		arguments =
 			lappend(arguments, sql_literal(sql_type_name(target.typid, -1), REGTYPEOID));
 	return sql_pinned(
 		labelled(sql_call_list(base.typid, "prepare.cast_or_reject", arguments), target));
-}
-
-static SqlExpr *
-fits_of(SqlExpr *cell)
-{
-	return sql_call(INT4OID, "prepare.text_fits", cell_text(cell));
 }
 
 /* For each column the types that hold all of its values, found in one pass. */
@@ -137,7 +181,8 @@ measure_fits(Pipeline *pipeline, const List *columns)
 
 	foreach_ptr(Column, column, columns)
 	{
-		values = lappend(values, fits_of(column->value));
+		values = lappend(values,
+						 sql_call(INT4OID, "prepare.text_fits", cell_text(column->value)));
 		appendStringInfo(totals, "%sbit_and(c%d)", totals->len ? ", " : "",
 						 list_length(values));
 	}
@@ -147,24 +192,16 @@ measure_fits(Pipeline *pipeline, const List *columns)
 
 /* A later "007" is no more a bigint than an earlier one would have been. */
 static SqlExpr *
-cast_if_lossless(const Step *step, const Column *column, int fits, bool fails)
+cast_losslessly(const Step *step, const Column *column, Oid typid, bool fails)
 {
-	Target target = {narrowest_type(fits), -1};
+	const char *function = "prepare.cast_losslessly";
 	SqlExpr *cell = cell_text(column->value);
-	SqlExpr *holds =
-		sql_template(BOOLOID, "$1 & $2 <> 0", fits_of(cell), sql_integer(fits & -fits));
-	List *branches = list_make2(holds, cell_try_cast(cell, target.typid));
 
 	if (!fails)
-		return sql_case(target.typid, branches, NULL);
-
-	SqlExpr *failure =
-		sql_call(BOOLOID, "prepare.reject", problem_text(step, column, target), cell,
-				 sql_string(AUTO_REMEDY));
-
-	branches = lappend(branches, sql_if(cell_is_filled(cell), failure, NULL));
-	return sql_pinned(
-		sql_case(target.typid, lappend(branches, sql_null(target.typid)), NULL));
+		return sql_call(typid, function, cell, sql_null(typid));
+	return sql_pinned(sql_call(typid, function, cell, sql_null(typid),
+							   problem_text(step, column, (Target){typid, -1}),
+							   sql_string(AUTO_REMEDY)));
 }
 
 static void
@@ -189,8 +226,9 @@ cast_to_narrowest(Pipeline *pipeline, const List *columns, bool fails)
 			step_output_fits(pipeline, column->name, bits ? pg_strtoint32(bits) : FITS_ALL);
 
 		if (narrowest_type(fits) != TEXTOID)
-			column_update(pipeline, column,
-						  cast_if_lossless(pipeline->step, column, fits, fails));
+			column_update(
+				pipeline, column,
+				cast_losslessly(pipeline->step, column, narrowest_type(fits), fails));
 	}
 }
 
@@ -242,10 +280,10 @@ const Processor cast_processors[] = {
 	{
 		.name = "Cast",
 		.summary = "Converts columns to an SQL type, or to the narrowest that fits.",
-		.notes = "Empty cells become NULL, and spaces around a number, boolean or date are ignored. "
+		.notes = "Empty cells become NULL, except in `text` and `varchar` with no length. Spaces around a number, boolean or date are ignored. "
 			"Numbers are plain (`-1.5`, `2e3`), dates ISO 8601 or RFC 822, arrays JSON or PostgreSQL's form. A time with no zone is in UTC.\n\n"
 			"A fraction does not fit an integer type, nor long text a `varchar(n)`. "
-			"`numeric(p, s)` rounds to its scale, and `date` drops the time of day. "
+			"`numeric(p, s)` rounds to its scale, `date` drops the time of day, and `true` is the number 1. "
 			"Only rows that earlier steps kept are checked. Domains and types from extensions need `onInvalid: error`.\n\n"
 			"`auto` reads the text columns once, when the recipe is compiled, and picks `boolean`, `bigint`, `double precision`, `numeric`, "
 			"`date`, `timestamp` or `timestamptz` if that loses nothing, so a column with `007` stays text. A later value that would lose something is invalid.",

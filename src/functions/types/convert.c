@@ -9,43 +9,21 @@
  */
 #include "postgres.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "access/transam.h"
 #include "catalog/pg_type.h"
-#include "miscadmin.h"
 #include "parser/parse_coerce.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/timestamp.h"
 
-#include "functions/common/cell_text.h"
-#include "functions/common/reject.h"
-#include "functions/common/slice.h"
 #include "functions/dates/date.h"
 #include "functions/json/json_tree.h"
 #include "functions/numbers/number.h"
 #include "functions/types/convert.h"
-
-typedef struct Converter
-{
-	Oid typid;
-	int32 typmod;
-	bool is_soft;
-	FmgrInfo input;
-	Oid input_param;
-	struct Converter *element; /* for an array */
-} Converter;
-
-/* What a call site keeps between rows. */
-typedef struct Conversion
-{
-	Oid source_type;
-	CellWriter *writer;
-	Converter *converter;
-	void *domain_cache;
-} Conversion;
+#include "util/typmod.h"
 
 static bool
 is_built_in(Oid typid)
@@ -90,22 +68,6 @@ type_converts_softly(Oid typid)
 		typid = get_element_type(typid);
 	return type_is_convertible(typid) &&
 		   (type_is_enum(typid) || (is_built_in(typid) && !type_is_rowtype(typid)));
-}
-
-static Converter *
-make_converter(Oid typid, int32 typmod, MemoryContext memory)
-{
-	Converter *converter = MemoryContextAllocZero(memory, sizeof(Converter));
-	Oid input;
-
-	converter->typid = typid;
-	converter->typmod = typmod;
-	converter->is_soft = type_converts_softly(typid);
-	getTypeInputInfo(typid, &input, &converter->input_param);
-	fmgr_info_cxt(input, &converter->input, memory);
-	if (type_is_array(typid))
-		converter->element = make_converter(get_element_type(typid), typmod, memory);
-	return converter;
 }
 
 static bool
@@ -154,7 +116,7 @@ from_integer(Oid typid, int64 value, Datum *result)
 }
 
 static bool
-to_integer(const Converter *converter, Slice cell, Datum *result)
+to_integer(Converter *converter, Slice cell, Datum *result)
 {
 	Decimal decimal;
 	int64 value;
@@ -165,37 +127,58 @@ to_integer(const Converter *converter, Slice cell, Datum *result)
 		   from_integer(converter->typid, value, result);
 }
 
-/* The server reads what is rare or delicate: zeros may be underflows, and reals round once.
- */
+/* Zeros may be underflows, so the server reads all but the short ones. */
 static bool
-to_float(Converter *converter, Slice cell, Datum *result)
+to_double(Converter *converter, Slice cell, Datum *result)
 {
 	double value;
 
 	if (!parse_double(cell.data, cell.length, &value))
 		return is_special_number(cell) && by_input_function(converter, cell, result);
-	if (converter->typid == FLOAT4OID || (value == 0 && cell.length > (int) strlen("0.00")))
+	if (value == 0 && cell.length > (int) strlen("0.00"))
 		return by_input_function(converter, cell, result);
 	*result = Float8GetDatum(value);
 	return true;
+}
+
+/* False on an overflow or an underflow. */
+static bool
+real_from_double(double value, Datum *result)
+{
+	float real = (float) value;
+
+	*result = Float4GetDatum(real);
+	return (!isinf(real) || isinf(value)) && (real != 0 || value == 0);
+}
+
+/* Rounding twice goes wrong only halfway between two reals, where the server reads the
+ * text. */
+static bool
+to_real(Converter *converter, Slice cell, Datum *result)
+{
+	double value;
+
+	if (!parse_double(cell.data, cell.length, &value))
+		return is_special_number(cell) && by_input_function(converter, cell, result);
+	if (value == 0 ||
+		(float) (value * (1 - DBL_EPSILON)) != (float) (value * (1 + DBL_EPSILON)))
+		return by_input_function(converter, cell, result);
+	return real_from_double(value, result);
 }
 
 static bool
 to_numeric(Converter *converter, Slice cell, Datum *result)
 {
 	Decimal decimal;
+	DigitLimits limits;
 
 	if (!parse_decimal(cell.data, cell.length, NOTATION_RAW, &decimal))
 		return is_special_number(cell) && by_input_function(converter, cell, result);
 
-	if (converter->typmod >= (int32) VARHDRSZ)
+	if (numeric_digit_limits(converter->typmod, &limits))
 	{
-		/* The precision is in the upper half, and the scale in 11 bits with a sign. */
-		int32 packed = converter->typmod - VARHDRSZ;
-		int scale = ((packed & 0x7FF) ^ 1024) - 1024;
-
-		decimal_round(&decimal, scale, ROUND_NEAREST);
-		if (decimal.count > 0 && decimal.count + decimal.exponent > (packed >> 16) - scale)
+		decimal_round(&decimal, limits.after, ROUND_NEAREST);
+		if (decimal.count > 0 && decimal.count + decimal.exponent > limits.before)
 			return false;
 	}
 
@@ -203,6 +186,17 @@ to_numeric(Converter *converter, Slice cell, Datum *result)
 
 	*result = NumericGetDatum(value);
 	return value != NULL;
+}
+
+static bool
+to_boolean(Converter *converter, Slice cell, Datum *result)
+{
+	bool truth;
+
+	if (!parse_boolean(cell.data, cell.length, &truth))
+		return false;
+	*result = BoolGetDatum(truth);
+	return true;
 }
 
 static bool
@@ -233,32 +227,75 @@ to_date_type(Converter *converter, Slice cell, Datum *result)
 	return true;
 }
 
-static bool convert(Converter *converter, Slice cell, Datum *result);
-
-/* Arrays in cells are JSON.  PostgreSQL's own form is read too. */
+/* Not "now" */
 static bool
-to_array(Converter *converter, Slice cell, Datum *result)
+to_time(Converter *converter, Slice cell, Datum *result)
 {
-	JsonNode *array = json_tree_parse(cell.data, cell.length);
+	return is_digit_at(cell.data, slice_end(cell)) &&
+		   by_input_function(converter, cell, result);
+}
 
-	if (!json_tree_is(array, JSON_KIND_ARRAY))
+/* Only a text with more bytes than the limit needs its characters counted. */
+static bool
+to_varchar(Converter *converter, Slice cell, Datum *result)
+{
+	if (converter->typmod >= VARHDRSZ && cell.length > converter->typmod - VARHDRSZ)
 		return by_input_function(converter, cell, result);
+	*result = PointerGetDatum(cstring_to_text_with_len(cell.data, cell.length));
+	return true;
+}
 
-	Converter *element = converter->element;
+bool
+convert_text(Converter *converter, Slice cell, Datum *result)
+{
+	return converter->read(converter, converter->trims ? slice_trim(cell) : cell, result);
+}
+
+/* Keeps the array's dimensions. */
+static bool
+convert_elements(Converter *element, Datum source, Datum *result)
+{
+	ArrayType *array = DatumGetArrayTypeP(source);
+	Datum *values;
+	bool *nulls;
+	int count;
+	int16 length;
+	bool by_value;
+	char alignment;
+
+	get_typlenbyvalalign(ARR_ELEMTYPE(array), &length, &by_value, &alignment);
+	deconstruct_array(array, ARR_ELEMTYPE(array), length, by_value, alignment, &values,
+					  &nulls, &count);
+	for (int i = 0; i < count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (!nulls[i] && !convert_value(element, values[i], &values[i], NULL))
+			return false;
+	}
+
+	get_typlenbyvalalign(element->typid, &length, &by_value, &alignment);
+	*result = PointerGetDatum(
+		construct_md_array(values, nulls, ARR_NDIM(array), ARR_DIMS(array),
+						   ARR_LBOUND(array), element->typid, length, by_value, alignment));
+	return true;
+}
+
+static bool
+from_json_array(Converter *element, const JsonNode *array, Datum *result)
+{
 	bool keeps_json = element->typid == JSONOID || element->typid == JSONBOID;
 	ArrayBuildState *built = initArrayResult(element->typid, CurrentMemoryContext, false);
 
 	foreach_ptr(JsonNode, item, array->items)
 	{
 		bool is_null = item->kind == JSON_KIND_NULL;
+		Slice text = item->kind == JSON_KIND_STRING && !keeps_json
+						 ? (Slice){item->text, item->length}
+						 : slice_of_text(json_tree_to_text(item));
 		Datum value = 0;
 
 		CHECK_FOR_INTERRUPTS();
-		if (!is_null && !convert(element,
-								 item->kind == JSON_KIND_STRING && !keeps_json
-									 ? (Slice){item->text, item->length}
-									 : slice_of_text(json_tree_to_text(item)),
-								 &value))
+		if (!is_null && !convert_text(element, text, &value))
 			return false;
 		accumArrayResult(built, value, is_null, element->typid, CurrentMemoryContext);
 	}
@@ -266,45 +303,137 @@ to_array(Converter *converter, Slice cell, Datum *result)
 	return true;
 }
 
+/* Arrays in cells are JSON.  PostgreSQL's own form is read too. */
 static bool
-convert(Converter *converter, Slice cell, Datum *result)
+to_array(Converter *converter, Slice cell, Datum *result)
 {
-	Slice trimmed = slice_trim(cell);
-	bool truth;
+	JsonNode *array = json_tree_parse(cell.data, cell.length);
 
-	switch (converter->typid)
+	if (json_tree_is(array, JSON_KIND_ARRAY))
+		return from_json_array(converter->element, array, result);
+	return by_input_function(converter, cell, result) &&
+		   (converter->input_param == converter->element->typid ||
+			convert_elements(converter->element, *result, result));
+}
+
+/* clang-format off */
+static const struct
+{
+	Oid typid;
+	TextReader read;
+	bool trims;
+} readers[] = {
+	{INT2OID, to_integer, true},
+	{INT4OID, to_integer, true},
+	{INT8OID, to_integer, true},
+	{FLOAT4OID, to_real, true},
+	{FLOAT8OID, to_double, true},
+	{NUMERICOID, to_numeric, true},
+	{BOOLOID, to_boolean, true},
+	{DATEOID, to_date_type, true},
+	{TIMESTAMPOID, to_date_type, true},
+	{TIMESTAMPTZOID, to_date_type, true},
+	{TIMEOID, to_time, true},
+	{TIMETZOID, to_time, true},
+	{UUIDOID, by_input_function, true},
+	{INETOID, by_input_function, true},
+	{CIDROID, by_input_function, true},
+	{VARCHAROID, to_varchar, false},
+};
+/* clang-format on */
+
+/* Not int2vector and oidvector, which have elements but cannot hold every array of them. */
+static bool
+is_plain_array(Oid typid)
+{
+	return type_is_array(typid) && get_array_type(get_element_type(typid)) == typid;
+}
+
+Converter *
+converter_create(Oid source, Oid target)
+{
+	Converter *converter = palloc0_object(Converter);
+	Oid input;
+
+	converter->source = cell_writer(source, CurrentMemoryContext);
+	converter->typid = target;
+	converter->typmod = -1;
+	converter->is_soft = type_converts_softly(target);
+	getTypeInputInfo(target, &input, &converter->input_param);
+	fmgr_info(input, &converter->input);
+
+	converter->read = by_input_function;
+	for (size_t i = 0; i < lengthof(readers); i++)
 	{
-		case INT2OID:
-		case INT4OID:
-		case INT8OID:
-			return to_integer(converter, trimmed, result);
-		case FLOAT4OID:
-		case FLOAT8OID:
-			return to_float(converter, trimmed, result);
-		case NUMERICOID:
-			return to_numeric(converter, trimmed, result);
-		case BOOLOID:
-			if (!parse_boolean(trimmed.data, trimmed.length, &truth))
-				return false;
-			*result = BoolGetDatum(truth);
-			return true;
-		case DATEOID:
-		case TIMESTAMPOID:
-		case TIMESTAMPTZOID:
-			return to_date_type(converter, trimmed, result);
-		case TIMEOID:
-		case TIMETZOID:
-			/* Not "now" */
-			return is_digit_at(trimmed.data, slice_end(trimmed)) &&
-				   by_input_function(converter, trimmed, result);
-		case UUIDOID:
-		case INETOID:
-		case CIDROID:
-			return by_input_function(converter, trimmed, result);
-		default:
-			return converter->element ? to_array(converter, cell, result)
-									  : by_input_function(converter, cell, result);
+		if (readers[i].typid != target)
+			continue;
+		converter->read = readers[i].read;
+		converter->trims = readers[i].trims;
 	}
+	if (!is_plain_array(target))
+		return converter;
+
+	Oid source_element = get_base_element_type(source);
+
+	converter->read = to_array;
+	converter->is_from_array = OidIsValid(source_element);
+	converter->element = converter_create(
+		converter->is_from_array ? source_element : TEXTOID, get_element_type(target));
+
+	/* Where we have a reader, the server only cuts its form of an array into texts. */
+	if (converter->element->read != by_input_function)
+		converter->input_param = TEXTOID;
+	return converter;
+}
+
+void
+converter_set_typmod(Converter *converter, int32 typmod)
+{
+	converter->typmod = typmod;
+	if (converter->element)
+		converter->element->typmod = typmod;
+}
+
+static bool
+from_double(Oid typid, double value, Datum *result)
+{
+	if (typid == FLOAT4OID)
+		return real_from_double(value, result);
+	return value == rint(value) && FLOAT8_FITS_IN_INT64(value) &&
+		   from_integer(typid, (int64) value, result);
+}
+
+bool
+convert_value(Converter *converter, Datum value, Datum *result, bool *is_empty)
+{
+	Oid source = converter->source->base_type;
+	Oid target = converter->typid;
+	DateValue date;
+
+	if (converter->is_from_array)
+		return convert_elements(converter->element, value, result);
+	if (is_integer_type(target) && (source == INT8OID || source == INT4OID))
+		return from_integer(target,
+							source == INT8OID ? DatumGetInt64(value) : DatumGetInt32(value),
+							result);
+	if (source == FLOAT8OID && (is_integer_type(target) || target == FLOAT4OID))
+		return from_double(target, DatumGetFloat8(value), result);
+	if (is_date_type(target) && is_date_type(source))
+	{
+		if (!date_from_datum(value, source, &date))
+			return false;
+		*result = from_date(target, date);
+		return true;
+	}
+
+	Slice cell = cell_slice(converter->source, value);
+
+	if (is_empty && cell.length == 0)
+	{
+		*is_empty = true;
+		return true;
+	}
+	return convert_text(converter, cell, result);
 }
 
 char *
@@ -321,8 +450,7 @@ convert_constant(const char *constant, Oid typid)
 		date.kind != DATE_ONLY)
 		return NULL;
 	if (!type_converts_softly(typid) ||
-		!convert(make_converter(typid, -1, CurrentMemoryContext),
-				 slice_of_cstring(constant), &value))
+		!convert_text(converter_create(TEXTOID, typid), slice_of_cstring(constant), &value))
 		return NULL;
 	getTypeOutputInfo(typid, &output, &is_varlena);
 
@@ -338,140 +466,4 @@ convert_constant(const char *constant, Oid typid)
 	}
 	PG_END_TRY();
 	return input;
-}
-
-static Conversion *
-conversion_for(FunctionCallInfo fcinfo, bool must_be_soft)
-{
-	FmgrInfo *call = fcinfo->flinfo;
-	Conversion *conversion = call->fn_extra;
-	int32 typmod = PG_ARGISNULL(2) ? -1 : PG_GETARG_INT32(2);
-
-	if (conversion == NULL)
-	{
-		Oid target = get_fn_expr_argtype(call, 1);
-
-		if (!(must_be_soft ? type_converts_softly : type_is_convertible)(target))
-			ereport(ERROR, (errcode(ERRCODE_CANNOT_COERCE),
-							errmsg("cannot convert to type %s", format_type_be(target))));
-
-		conversion = MemoryContextAllocZero(call->fn_mcxt, sizeof(Conversion));
-		conversion->writer = cell_writer(get_fn_expr_argtype(call, 0), call->fn_mcxt);
-		conversion->source_type = conversion->writer->base_type;
-		conversion->converter = make_converter(target, typmod, call->fn_mcxt);
-		call->fn_extra = conversion;
-	}
-
-	conversion->converter->typmod = typmod;
-	if (conversion->converter->element)
-		conversion->converter->element->typmod = typmod;
-	return conversion;
-}
-
-/* Returns false if the first argument does not fit.  The result is null if it is empty. */
-static bool
-convert_argument(FunctionCallInfo fcinfo, Conversion *conversion, Datum *result)
-{
-	Oid source = conversion->source_type;
-	Oid target = conversion->converter->typid;
-	Datum value = PG_GETARG_DATUM(0);
-	DateValue date;
-
-	*result = 0;
-	fcinfo->isnull = PG_ARGISNULL(0);
-	if (fcinfo->isnull)
-		return true;
-
-	if (is_integer_type(target) && (source == INT8OID || source == INT4OID))
-		return from_integer(target,
-							source == INT8OID ? DatumGetInt64(value) : DatumGetInt32(value),
-							result);
-	if (is_integer_type(target) && source == FLOAT8OID)
-	{
-		double number = DatumGetFloat8(value);
-
-		return number == rint(number) && FLOAT8_FITS_IN_INT64(number) &&
-			   from_integer(target, (int64) number, result);
-	}
-	if (is_date_type(target) && is_date_type(source))
-	{
-		if (!date_from_datum(value, source, &date))
-			return false;
-		*result = from_date(target, date);
-		return true;
-	}
-
-	Slice cell = cell_slice(conversion->writer, value);
-
-	fcinfo->isnull = cell.length == 0;
-	return fcinfo->isnull || convert(conversion->converter, cell, result);
-}
-
-PG_FUNCTION_INFO_V1(prepare_try_cast);
-
-Datum
-prepare_try_cast(PG_FUNCTION_ARGS)
-{
-	Datum result;
-
-	if (!convert_argument(fcinfo, conversion_for(fcinfo, true), &result))
-		PG_RETURN_NULL();
-	return result;
-}
-
-static char *
-rejected_value(FunctionCallInfo fcinfo)
-{
-	const Conversion *conversion = fcinfo->flinfo->fn_extra;
-
-	return PG_ARGISNULL(0)
-			   ? ""
-			   : slice_to_cstring(cell_slice(conversion->writer, PG_GETARG_DATUM(0)));
-}
-
-/* A domain, or a type from an extension, raises its own error.  This says where. */
-static void
-rejection_context(void *arg)
-{
-	FunctionCallInfo fcinfo = arg;
-	char *value = rejected_value(fcinfo);
-
-	errcontext("%s: \"%s\"", text_to_cstring(PG_GETARG_TEXT_PP(3)),
-			   slice_abbreviated(slice_of_cstring(value)));
-}
-
-PG_FUNCTION_INFO_V1(prepare_cast_or_reject);
-
-Datum
-prepare_cast_or_reject(PG_FUNCTION_ARGS)
-{
-	Conversion *conversion = conversion_for(fcinfo, false);
-	Oid domain = PG_ARGISNULL(5) ? InvalidOid : PG_GETARG_OID(5);
-	ErrorContextCallback context = {error_context_stack, rejection_context, fcinfo};
-	Datum result;
-
-	if (PG_ARGISNULL(3) || PG_ARGISNULL(4))
-		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-						errmsg("problem and remedy must not be null")));
-	if (OidIsValid(domain) && (get_typtype(domain) != TYPTYPE_DOMAIN ||
-							   getBaseType(domain) != conversion->converter->typid))
-		ereport(ERROR,
-				(errcode(ERRCODE_DATATYPE_MISMATCH),
-				 errmsg("type %s is not a domain over the target type",
-						format_type_extended(domain, -1, FORMAT_TYPE_ALLOW_INVALID))));
-
-	if (OidIsValid(domain) || !conversion->converter->is_soft)
-		error_context_stack = &context;
-
-	bool fits = convert_argument(fcinfo, conversion, &result);
-
-	if (fits && OidIsValid(domain))
-		domain_check(result, fcinfo->isnull, domain, &conversion->domain_cache,
-					 fcinfo->flinfo->fn_mcxt);
-	error_context_stack = context.previous;
-
-	if (!fits)
-		reject_value(PG_GETARG_TEXT_PP(3), slice_of_cstring(rejected_value(fcinfo)),
-					 PG_GETARG_TEXT_PP(4));
-	return result;
 }

@@ -11,18 +11,16 @@
 #include "catalog/pg_type_d.h"
 #include "common/shortest_dec.h"
 #include "fmgr.h"
-#include "utils/datetime.h"
 
-#include "compat.h"
 #include "functions/common/slice.h"
+#include "functions/dates/date.h"
 #include "functions/numbers/number.h"
 #include "functions/types/narrowest.h"
 
 /* Well inside what numeric takes */
 #define MAX_NUMBER_LENGTH 1000
 
-/* Copies up to "room" digits of a number, less the zeros at both ends, and counts them all.
- */
+/* Counts a number's digits, less the zeros at both ends, and copies up to "room". */
 static int
 significant_digits(const char *text, const char *end, char *digits, int room)
 {
@@ -31,7 +29,7 @@ significant_digits(const char *text, const char *end, char *digits, int room)
 
 	for (; text < end && *text != 'e' && *text != 'E'; text++)
 	{
-		if (!isdigit((unsigned char) *text) || (seen == 0 && *text == '0'))
+		if (!is_digit_at(text, end) || (seen == 0 && *text == '0'))
 			continue;
 		if (seen < room)
 			digits[seen] = *text;
@@ -69,11 +67,11 @@ number_fits(const char *text, int length)
 	int64 integer;
 	double value;
 
-	while (c < end && isdigit((unsigned char) *c))
+	while (is_digit_at(c, end))
 		c++;
 
 	bool is_padded = c - first > 1 && *first == '0';
-	bool is_code = c + 1 < end && (*c == 'e' || *c == 'E') && isdigit((unsigned char) c[1]);
+	bool is_code = c < end && (*c == 'e' || *c == 'E') && is_digit_at(c + 1, end);
 
 	if (is_padded || is_code || *text == '+' || length > MAX_NUMBER_LENGTH)
 		return 0;
@@ -96,71 +94,41 @@ number_fits(const char *text, int length)
 	return FITS_NUMERIC | (is_exact_double(text, length, value) ? FITS_DOUBLE : 0);
 }
 
-/* Steps over a lead character, unless that is '\0', and a number of fixed width. */
+/* Z, +02, +0200 or +02:00, within the server's range. */
 static bool
-read_field(const char **c, const char *end, char lead, int width, int max, int *value)
+is_plain_offset(const char *c, const char *end)
 {
-	const char *digit = *c + (lead != '\0');
+	int64 hours;
 
-	if (end - digit < width || (lead != '\0' && **c != lead))
-		return false;
-	for (*value = 0; width > 0; width--, digit++)
-	{
-		if (!isdigit((unsigned char) *digit))
-			return false;
-		*value = *value * 10 + (*digit - '0');
-	}
-	*c = digit;
-	return *value <= max;
-}
-
-static int
-zone_fits(const char *c, const char *end)
-{
-	int field;
-
-	if (c == end)
-		return FITS_TIMESTAMP;
 	if (*c == 'Z')
-		c++;
-	else if ((*c != '+' && *c != '-') ||
-			 !read_field(&c, end, *c, 2, MAX_TZDISP_HOUR, &field) ||
-			 (c < end && !read_field(&c, end, *c == ':' ? ':' : '\0', 2, 59, &field)))
-		return 0;
-	return c == end ? FITS_TIMESTAMPTZ : 0;
+		return true;
+	return (end - c == 3 || end - c == 5 || (end - c == 6 && c[3] == ':')) &&
+		   parse_integer(c, 3, &hours) && llabs(hours) <= MAX_TZDISP_HOUR;
 }
 
+/* The server reads less of ISO 8601 than we do, and keeps only microseconds. */
 static int
-date_fits(const char *c, const char *end)
+date_fits(const char *text, int length)
 {
-	int year;
-	int month;
-	int field;
+	const char *end = text + length;
+	DateValue date;
 
-	if (!read_field(&c, end, '\0', 4, 9999, &year) || year == 0 ||
-		!read_field(&c, end, '-', 2, MONTHS_PER_YEAR, &month) || month == 0 ||
-		!read_field(&c, end, '-', 2, day_tab[isleap(year)][month - 1], &field) ||
-		field == 0)
+	if (!date_read_iso(text, length, &date) || memcmp(text, "0000", 4) == 0)
 		return 0;
-	if (c == end)
+	if (date.kind == DATE_ONLY)
 		return FITS_DATE | FITS_TIMESTAMP;
-
-	if (!read_field(&c, end, *c == 'T' ? 'T' : ' ', 2, 23, &field) ||
-		!read_field(&c, end, ':', 2, 59, &field) ||
-		(c < end && *c == ':' && !read_field(&c, end, ':', 2, 59, &field)))
+	if (length < (int) strlen("yyyy-mm-dd hh:mm") || text[strlen("yyyy-mm-dd hh")] != ':')
 		return 0;
 
-	if (c < end && *c == '.' && c[-6] == ':')
-	{
-		const char *fraction = ++c;
+	const char *zone = text + strlen("yyyy-mm-dd hh:mm");
 
-		while (c < end && c - fraction < MAX_TIMESTAMP_PRECISION &&
-			   isdigit((unsigned char) *c))
-			c++;
-		if (c == fraction)
-			return 0;
-	}
-	return zone_fits(c, end);
+	while (is_digit_at(zone, end) || (zone < end && (*zone == ':' || *zone == '.')))
+		zone++;
+	if (zone - text > (int) strlen("yyyy-mm-dd hh:mm:ss.") + MAX_TIMESTAMP_PRECISION)
+		return 0;
+	if (zone == end)
+		return FITS_TIMESTAMP;
+	return is_plain_offset(zone, end) ? FITS_TIMESTAMPTZ : 0;
 }
 
 int
@@ -171,7 +139,7 @@ text_fits(const char *text, int length)
 	if (length == 0)
 		return 0;
 	if (length >= strlen("yyyy-mm-dd") && text[4] == '-' && text[7] == '-')
-		return date_fits(text, text + length);
+		return date_fits(text, length);
 	if (!isalpha((unsigned char) text[length - 1]))
 		return number_fits(text, length);
 	if (slice_is_word(cell, "true") || slice_is_word(cell, "false"))
@@ -209,9 +177,9 @@ PG_FUNCTION_INFO_V1(prepare_text_fits);
 Datum
 prepare_text_fits(PG_FUNCTION_ARGS)
 {
-	text *cell = PG_GETARG_TEXT_PP(0);
+	Slice cell = PG_GETARG_SLICE(0);
 
-	if (VARSIZE_ANY_EXHDR(cell) == 0)
+	if (cell.length == 0)
 		PG_RETURN_NULL();
-	PG_RETURN_INT32(text_fits(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell)));
+	PG_RETURN_INT32(text_fits(cell.data, cell.length));
 }

@@ -13,3 +13,13 @@ AS 'MODULE_PATHNAME', 'prepare_cast_or_reject' LANGUAGE c VOLATILE PARALLEL SAFE
 COMMENT ON FUNCTION prepare.cast_or_reject IS
     'internal: as try_cast(), but a value that does not fit is an error';
 
+CREATE FUNCTION prepare.cast_losslessly(cell text, target anyelement) RETURNS anyelement
+AS 'MODULE_PATHNAME', 'prepare_cast_losslessly' LANGUAGE c IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION prepare.cast_losslessly(text, anyelement) IS
+    'internal: as try_cast(), but a text such as 007, which the type would change, does not fit';
+
+CREATE FUNCTION prepare.cast_losslessly(cell text, target anyelement, problem text, remedy text)
+RETURNS anyelement
+AS 'MODULE_PATHNAME', 'prepare_cast_losslessly' LANGUAGE c VOLATILE PARALLEL SAFE;
+COMMENT ON FUNCTION prepare.cast_losslessly(text, anyelement, text, text) IS
+    'internal: the same, but a text that does not fit is an error';
