@@ -32,6 +32,7 @@ SELECT pg_temp.cast_all('interval', '-1 2:00', '3 weeks', 'soon');
 SELECT pg_temp.cast_all('varchar(3)', 'été', 'four', ' a');
 SELECT pg_temp.cast_all('uuid', ' a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 'a0');
 SELECT pg_temp.cast_all('jsonb', '{"b": 1, "a": 2.50}', '{', '"\u0000"');
+SELECT pg_temp.cast_all('tsquery', 'a & b', 'a & &');
 SELECT pg_temp.cast_all('int[]', '[1, "2", null]', '{3,4}', '[]', '[1.5]', '{x}', '[[1]]');
 -- the elements of either form are read as cells are
 SELECT pg_temp.cast_all('date[]', '{2024-03-09,NULL}', '{today}', '["today"]', '{"March 9 2024"}');

@@ -139,8 +139,9 @@ note_decorations(Adviser *adviser)
 	if (decorated.count > 0)
 		add_note(
 			adviser,
-			psprintf("A percent sign, brackets or an unusual minus must be replaced in %s.",
-					 describe_cells(decorated)));
+			psprintf(
+				"Use FindReplace on the percent sign, brackets or unusual minus in %s.",
+				describe_cells(decorated)));
 	return decorated.count > 0;
 }
 
@@ -183,8 +184,7 @@ advise_numbers(Adviser *adviser, MeaningCode meaning)
 		add_step(adviser, "FilterOnBadType",
 				 "\"type\": \"DoubleMeaning\", \"action\": \"CLEAR_CELL\"");
 
-	/* Strictly, so that 4.5 beyond a sample of integers stops the recipe, and is not lost.
-	 */
+	/* Strictly, so that 4.5 beyond a sample of integers is an error, not a loss. */
 	add_cast(adviser, narrowest_type(numbers->fits[notation]), false);
 }
 

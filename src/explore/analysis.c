@@ -43,61 +43,43 @@ add_count(Analysis *analysis, const char *section, const char *label, int64 coun
 							 analysis->sample.rows > 0 ? psprintf("%.1f", share) : NULL});
 }
 
-static TupleDesc
-one_column_of(Oid typid)
-{
-	TupleDesc columns = CreateTemplateTupleDesc(1);
-
-	TupleDescInitEntry(columns, 1, "cell", typid, -1, 0);
-	return columns;
-}
-
-SortedCells
+Tuplesortstate *
 sort_cells(Analysis *analysis, Oid typid, CellReader reader, void *context)
 {
-	TupleDesc columns = one_column_of(typid);
 	Oid less = lookup_type_cache(typid, TYPECACHE_LT_OPR)->lt_opr;
-	Oid collation = typid == TEXTOID ? C_COLLATION_OID : InvalidOid;
-	Tuplesortstate *sort =
-		tuplesort_begin_heap(columns, 1, &(AttrNumber){1}, &less, &collation,
-							 &(bool){false}, work_mem, NULL, TUPLESORT_NONE);
-	TupleTableSlot *cell =
+	Tuplesortstate *sort = tuplesort_begin_datum(typid, less, C_COLLATION_OID, false,
+												 work_mem, NULL, TUPLESORT_NONE);
+	TupleTableSlot *row =
 		MakeSingleTupleTableSlot(analysis->cell_type, &TTSOpsMinimalTuple);
-	TupleTableSlot *value = MakeSingleTupleTableSlot(columns, &TTSOpsVirtual);
 	MemoryContext cell_memory = AllocSetContextCreate(
 		CurrentMemoryContext, "prepare sorted cell", ALLOCSET_DEFAULT_SIZES);
 
 	tuplestore_rescan(analysis->cells);
-	while (tuplestore_gettupleslot(analysis->cells, true, false, cell))
+	while (tuplestore_gettupleslot(analysis->cells, true, false, row))
 	{
 		MemoryContext previous = MemoryContextSwitchTo(cell_memory);
+		text *cell = DatumGetTextPP(slot_getattr(row, 1, &(bool){false}));
+		Datum value;
 
 		CHECK_FOR_INTERRUPTS();
-		ExecClearTuple(value);
-		if (reader(slice_of_text(DatumGetTextPP(slot_getattr(cell, 1, value->tts_isnull))),
-				   context, value->tts_values))
-			tuplesort_puttupleslot(sort, ExecStoreVirtualTuple(value));
+		if (reader(slice_of_text(cell), context, &value))
+			tuplesort_putdatum(sort, value, false);
 		MemoryContextSwitchTo(previous);
 		MemoryContextReset(cell_memory);
 	}
 	MemoryContextDelete(cell_memory);
-	ExecDropSingleTupleTableSlot(value);
-	ExecDropSingleTupleTableSlot(cell);
+	ExecDropSingleTupleTableSlot(row);
 	tuplesort_performsort(sort);
-	return (SortedCells){sort, MakeSingleTupleTableSlot(columns, &TTSOpsMinimalTuple)};
+	return sort;
 }
 
 bool
-next_sorted(SortedCells *sorted, Datum *value)
+next_sorted(Tuplesortstate *sort, Datum *value)
 {
 	CHECK_FOR_INTERRUPTS();
-	if (tuplesort_gettupleslot(sorted->sort, true, false, sorted->row, NULL))
-	{
-		*value = slot_getattr(sorted->row, 1, &(bool){false});
+	if (tuplesort_next_datum(sort, value, &(bool){false}))
 		return true;
-	}
-	ExecDropSingleTupleTableSlot(sorted->row);
-	tuplesort_end(sorted->sort);
+	tuplesort_end(sort);
 	return false;
 }
 
@@ -146,7 +128,8 @@ prepare_analyze_column(PG_FUNCTION_ARGS)
 
 	analysis.tally = tally_start(column);
 	analysis.cells = tuplestore_begin_heap(false, false, work_mem);
-	analysis.cell_type = one_column_of(TEXTOID);
+	analysis.cell_type = CreateTemplateTupleDesc(1);
+	TupleDescInitEntry(analysis.cell_type, 1, "cell", TEXTOID, -1, 0);
 	sample_scan(&analysis.sample, list_make1(column), keep_cell, &analysis);
 	analysis.meaning = detect_meaning(analysis.tally);
 

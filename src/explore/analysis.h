@@ -40,17 +40,11 @@ extern void add_count(Analysis *analysis, const char *section, const char *label
 /* Gives the value to sort a cell by, or false to leave the cell out. */
 typedef bool (*CellReader)(Slice cell, void *context, Datum *value);
 
-typedef struct SortedCells
-{
-	Tuplesortstate *sort;
-	TupleTableSlot *row;
-} SortedCells;
+extern Tuplesortstate *sort_cells(Analysis *analysis, Oid typid, CellReader reader,
+								  void *context);
 
-extern SortedCells sort_cells(Analysis *analysis, Oid typid, CellReader reader,
-							  void *context);
-
-/* The value lasts until the next call.  At the end, frees the sort and returns false. */
-extern bool next_sorted(SortedCells *sorted, Datum *value);
+/* A text is a copy for the caller.  At the end, frees the sort and returns false. */
+extern bool next_sorted(Tuplesortstate *sort, Datum *value);
 
 /*
  * In top_values.c

@@ -217,6 +217,19 @@ name_has_word(const char *name, const char *words)
 	}
 }
 
+MeaningSet
+meanings_of_name(const char *name)
+{
+	MeaningSet hinted = 0;
+
+	for (size_t i = 0; i < lengthof(detectors); i++)
+	{
+		if (detectors[i].hints && name_has_word(name, detectors[i].hints))
+			hinted |= MEANING_BIT(detectors[i].code);
+	}
+	return hinted;
+}
+
 static bool
 is_plausible(const Tally *tally, const Detector *detector, bool is_hinted)
 {
@@ -257,8 +270,7 @@ detect_meaning(const Tally *tally)
 	for (size_t i = 0; i < lengthof(detectors); i++)
 	{
 		const Detector *detector = &detectors[i];
-		bool is_hinted =
-			detector->hints && name_has_word(tally->column->name, detector->hints);
+		bool is_hinted = tally->hinted & MEANING_BIT(detector->code);
 
 		if (is_plausible(tally, detector, is_hinted) &&
 			(best == MEANING_TEXT || beats(tally, detector->code, is_hinted, best)))

@@ -50,8 +50,7 @@ choose_number_scale(Distribution *distribution)
 	distribution->scale.is_whole = fits & FITS_BIGINT;
 
 	/* Postal codes have no mean, but one padded cell does not make a column of codes. */
-	return verdict <= VERDICT_SECOND &&
-		   is_few(tally->numbers.codes.count, tally->numbers.count);
+	return is_settled(verdict) && is_few(tally->numbers.codes.count, tally->numbers.count);
 }
 
 static bool
@@ -63,7 +62,7 @@ choose_date_scale(Distribution *distribution)
 	distribution->first_year = date_first_short_year(GetCurrentTransactionStartTimestamp());
 	foreach_ptr(SpellingTally, counted, dates->spellings)
 	{
-		if (spelling_order(dates, &counted->spelling, &(Evidence){0}) > VERDICT_SECOND)
+		if (!is_settled(spelling_order(dates, &counted->spelling, &(Evidence){0})))
 			return false;
 	}
 	return true;
@@ -84,7 +83,7 @@ read_date(Distribution *distribution, Slice text, Timestamp *time)
 		Verdict order =
 			spelling_order(&distribution->tally->dates, guess.spelling, &(Evidence){0});
 
-		if (order > VERDICT_SECOND || !guess.parses[order])
+		if (!is_settled(order) || !guess.parses[order])
 			return false;
 		date = guess.values[order];
 	}
@@ -97,15 +96,9 @@ static bool
 read_whole_number(Slice text, Notation notation, int64 *result)
 {
 	Decimal number;
-	StringInfoData plain;
 
-	if (notation == NOTATION_RAW)
-		return parse_integer(text.data, text.length, result);
-	if (!parse_decimal(text.data, text.length, notation, &number))
-		return false;
-	init_buffer(&plain, text.length);
-	append_decimal(&plain, &number, NOTATION_RAW);
-	return parse_integer(plain.data, plain.len, result);
+	return parse_decimal(text.data, text.length, notation, &number) &&
+		   decimal_to_integer(&number, result);
 }
 
 static long double
@@ -134,23 +127,28 @@ read_cell(Slice cell, void *context, Datum *value)
 	Distribution *distribution = context;
 	const Scale *scale = &distribution->scale;
 	Slice text = slice_trim_unicode(cell);
-	int64 whole = 0;
-	double real = 0;
+	int64 whole;
+	double real;
 
-	if (!(scale->is_date ? read_date(distribution, text, &whole)
-		  : scale->is_whole
-			  ? read_whole_number(text, distribution->notation, &whole)
-			  : parse_double_in(text.data, text.length, distribution->notation, &real)))
+	if (scale->is_whole)
+	{
+		if (scale->is_date ? !read_date(distribution, text, &whole)
+						   : !read_whole_number(text, distribution->notation, &whole))
+			return false;
+		*value = Int64GetDatum(whole);
+	}
+	else if (parse_double_in(text.data, text.length, distribution->notation, &real))
+		*value = Float8GetDatum(real);
+	else
 		return false;
 
-	*value = scale->is_whole ? Int64GetDatum(whole) : Float8GetDatum(real);
 	accumulate(distribution, value_of(scale, *value));
 	return true;
 }
 
 /* Fills the histogram, interpolates the quartiles as percentile_cont() does, and counts. */
 static int64
-walk_sorted(const Distribution *distribution, SortedCells *sorted, Histogram *histogram,
+walk_sorted(const Distribution *distribution, Tuplesortstate *sorted, Histogram *histogram,
 			long double *quartiles)
 {
 	long double previous = 0;
@@ -206,13 +204,13 @@ add_distribution(Analysis *analysis)
 		!(is_date_meaning(analysis->meaning) && choose_date_scale(&distribution)))
 		return false;
 
-	SortedCells sorted =
+	Tuplesortstate *sorted =
 		sort_cells(analysis, distribution.scale.is_whole ? INT8OID : FLOAT8OID, read_cell,
 				   &distribution);
 	Histogram histogram =
 		histogram_start(&distribution.scale, distribution.minimum, distribution.maximum);
 	long double quartiles[QUARTILES] = {0};
-	int64 distinct = walk_sorted(&distribution, &sorted, &histogram, quartiles);
+	int64 distinct = walk_sorted(&distribution, sorted, &histogram, quartiles);
 
 	if (distribution.count == 0)
 		return false;

@@ -32,8 +32,7 @@ typedef struct Sample
 /* The relation is the first argument.  The method is at "position", and max_rows next. */
 extern Sample sample_from_arguments(FunctionCallInfo fcinfo, int position);
 
-/* Gets the text of each cell that is not empty, in a context that is reset after its row.
- */
+/* Gets the text of each filled cell, in a memory context that is reset after its row. */
 typedef void (*CellCallback)(int column, Slice text, void *context);
 
 /* Reads some of relation_columns(), with the caller's privileges. */

@@ -9,12 +9,12 @@
 #include "postgres.h"
 
 #include "port/pg_bitutils.h"
-#include "utils/json.h"
 #include "utils/lsyscache.h"
 
 #include "explore/tally.h"
 #include "functions/types/meaning_tests.h"
 #include "functions/types/narrowest.h"
+#include "util/json_text.h"
 
 #define MAX_EXAMPLE_CHARS 30
 
@@ -40,8 +40,9 @@ tally_start(const Column *column)
 	tally->is_text = class == CELL_TEXT;
 	tally->fallback = by_class[class];
 	tally->candidates = MEANING_BIT(tally->fallback);
+	tally->hinted = meanings_of_name(column->name);
 	if (cell_is_number(column->value))
-		tally->candidates |= COORDINATES;
+		tally->candidates |= COORDINATES & tally->hinted;
 	else if (tally->fallback == MEANING_TEXT &&
 			 getBaseType(column->value->typid) != BYTEAOID)
 		tally->candidates = ALL_MEANINGS;
@@ -63,11 +64,8 @@ shorten_cell(Slice text, int max_chars)
 const char *
 quote_cell(const Tally *tally, Slice text)
 {
-	StringInfoData quoted;
-
-	initStringInfo(&quoted);
-	escape_json(&quoted, shorten_cell(text, MAX_EXAMPLE_CHARS));
-	return MemoryContextStrdup(tally->memory, quoted.data);
+	return MemoryContextStrdup(tally->memory,
+							   json_quoted(shorten_cell(text, MAX_EXAMPLE_CHARS)));
 }
 
 void
@@ -100,7 +98,7 @@ evidence_verdict(const Evidence *evidence)
 }
 
 static bool
-is_placeholder(Slice text)
+is_placeholder_text(Slice text)
 {
 	return text.length == 0 ||
 		   (text.length <= (int) strlen("missing") &&
@@ -129,40 +127,45 @@ keep_misfit(Tally *tally, MeaningSet meanings, Slice text)
 	tally->has_misfit |= meanings;
 }
 
+/* Counts a padded cell as it stands, which is how FilterOnBadType would see it. */
+static void
+count_padded(Tally *tally, Slice text, Slice trimmed)
+{
+	count_meanings(tally->valid,
+				   meanings_of_text(text, tally->candidates, &(MeaningSet){0}));
+	cells_add(tally, &tally->padded, text);
+	tally->has_wide_padding |= slice_trim(text).length > trimmed.length;
+}
+
 void
 tally_add(Tally *tally, Slice text)
 {
-	/* Finding a date's spelling is its test too, and too costly to do twice. */
-	MeaningSet own_test = tally->candidates & MEANING_BIT(MEANING_DATE_UNPARSED);
 	Slice trimmed = tally->is_text ? slice_trim_unicode(text) : text;
-	bool is_padded = trimmed.length < text.length;
-	MeaningSet telling;
-	MeaningSet valid =
-		meanings_of_text(text, tally->candidates & ~(is_padded ? 0 : own_test), &telling);
-	MeaningSet fitting = valid;
+	bool is_placeholder = tally->is_text && is_placeholder_text(trimmed);
+	bool reads_spellings = !is_placeholder && tally->candidates == ALL_MEANINGS;
+	MeaningSet telling = 0;
+	MeaningSet fitting = 0;
+
+	/* Finding a date's spelling is its test too, and too costly to do twice. */
+	if (trimmed.length > 0)
+		fitting = meanings_of_text(
+			trimmed, tally->candidates & ~MEANING_BIT(MEANING_DATE_UNPARSED), &telling);
+	if (reads_spellings)
+		fitting |= tally_date(tally, trimmed);
 
 	tally->filled++;
-	count_meanings(tally->valid, valid);
-	if (is_padded)
-	{
-		cells_add(tally, &tally->padded, text);
-		tally->has_wide_padding |= slice_trim(text).length > trimmed.length;
-	}
-	if (tally->is_text && is_placeholder(trimmed))
+	if (trimmed.length < text.length)
+		count_padded(tally, text, trimmed);
+	else
+		count_meanings(tally->valid, fitting);
+	if (is_placeholder)
 	{
 		cells_add(tally, &tally->placeholders, text);
 		return;
 	}
 
-	if (is_padded)
-		fitting = meanings_of_text(trimmed, tally->candidates & ~own_test, &telling);
-	if (own_test)
-	{
-		MeaningSet as_date = tally_date(tally, trimmed);
-
-		tally->valid[MEANING_DATE_UNPARSED] += as_date && !is_padded;
-		fitting |= as_date | tally_number(tally, trimmed);
-	}
+	if (reads_spellings)
+		fitting |= tally_number(tally, trimmed);
 	count_meanings(tally->fitting, fitting);
 	count_meanings(tally->telling, telling);
 

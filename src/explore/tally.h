@@ -44,6 +44,12 @@ typedef enum Verdict
 	VERDICT_MIXED,	   /* they tell both */
 } Verdict;
 
+static inline bool
+is_settled(Verdict verdict)
+{
+	return verdict == VERDICT_FIRST || verdict == VERDICT_SECOND;
+}
+
 typedef struct NumberTally
 {
 	int64 count; /* in any notation */
@@ -76,6 +82,7 @@ typedef struct Tally
 	MemoryContext memory;
 	bool is_text;
 	MeaningSet candidates;
+	MeaningSet hinted;	  /* by the column's name */
 	MeaningCode fallback; /* its meaning if no candidate stands out */
 
 	int64 filled;
@@ -120,6 +127,7 @@ is_few(int64 part, int64 whole)
 /* The candidates for which the text is valid, and those of them that it tells of. */
 extern MeaningSet meanings_of_text(Slice text, MeaningSet candidates, MeaningSet *telling);
 
+extern MeaningSet meanings_of_name(const char *name);
 extern MeaningCode detect_meaning(const Tally *tally);
 extern int64 valid_cells(const Tally *tally, MeaningCode code);
 
@@ -127,7 +135,7 @@ extern int64 valid_cells(const Tally *tally, MeaningCode code);
  * In tally_numbers.c
  */
 
-/* These take trimmed text, and return the meanings that it fits. */
+/* Takes trimmed text, and returns the meanings that it fits.  So does tally_date(). */
 extern MeaningSet tally_number(Tally *tally, Slice text);
 
 /* The notation that reads the most cells, unless the verdict is ambiguous or mixed. */

@@ -56,22 +56,23 @@ read_failing(Slice cell, void *test, Datum *value)
 static Ranking
 rank_cells(Analysis *analysis, TextTest skipped, int limit)
 {
-	SortedCells sorted = sort_cells(analysis, TEXTOID, read_failing, &skipped);
+	Tuplesortstate *sorted = sort_cells(analysis, TEXTOID, read_failing, &skipped);
 	Ranking ranking = {limit};
 	Frequency run = {0};
 	Datum next;
 
-	while (next_sorted(&sorted, &next))
+	while (next_sorted(sorted, &next))
 	{
 		if (run.value &&
 			slice_equals(slice_of_text(run.value), slice_of_text(DatumGetTextPP(next))))
 		{
 			run.count++;
+			pfree(DatumGetPointer(next));
 			continue;
 		}
 		if (run.value)
 			rank_value(&ranking, run);
-		run = (Frequency){DatumGetTextPCopy(next), 1};
+		run = (Frequency){DatumGetTextPP(next), 1};
 	}
 	if (run.value)
 		rank_value(&ranking, run);
