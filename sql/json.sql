@@ -152,6 +152,23 @@ SELECT try_step('parts', 'NestProcessor', '{"appliesTo": "ALL", "outputColumn": 
 SELECT o FROM result;
 SELECT try_step('parts', 'NestProcessor', '{"columns": ["flag", "s"], "outputColumn": "o"}'), columns_of('result');
 
+-- jsonb is read and written in place, to the same results as its text
+WITH docs AS (
+    SELECT jsonb_object_agg(repeat('é', n % 3) || n, item) AS object, jsonb_agg(item) AS list
+    FROM generate_series(1, 70) AS n,
+         jsonb_array_element('["odd", 1.50, null, {"k": [true, -2e3]}, "", false, []]', n % 7) AS item)
+SELECT prepare.json_flatten(object, open_arrays => true) = prepare.json_flatten(object::text, open_arrays => true) AS flatten,
+       prepare.json_members(object) = prepare.json_members(object::text) AS members,
+       (SELECT bool_and(prepare.json_path(object, key) IS NOT DISTINCT FROM prepare.json_path(object::text, key))
+        FROM jsonb_object_keys(object || '{"0": 0, "absent": 0}') AS key) AS member,
+       prepare.json_elements(list) = prepare.json_elements(list::text) AS elements,
+       prepare.json_element(list, -2) = prepare.json_element(list::text, -2) AS element,
+       prepare.json_slice(list, 30, -3) = prepare.json_slice(list::text, 30, -3)::jsonb AS slice,
+       prepare.json_sort(list) = prepare.json_sort(list::text)::jsonb AS sort,
+       prepare.jsonb_concat(ARRAY[list, NULL, object, list]) = list || list AS concat,
+       prepare.jsonb_zip(ARRAY[list, object], '{a,b}') = prepare.json_zip(ARRAY[list::text, object::text], '{a,b}') AS zip
+FROM docs;
+
 -- lists of different lengths, and NULLs in them, do no harm
 SELECT prepare.json_zip('{[1],NULL,[3]}', '{NULL,b}'), prepare.json_nest('{1,2}', '{a}', ''),
        prepare.json_concat('{}'), prepare.json_flatten('{"a": {"b": 1}}', -1);

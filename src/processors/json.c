@@ -27,6 +27,16 @@ json_type(const SqlExpr *value)
 	return typid == JSONOID || typid == JSONBOID ? typid : TEXTOID;
 }
 
+/* Calls a function that gives jsonb for jsonb, else text.  The result has the cell's type.
+ */
+static SqlExpr *
+call_keeping_type(const char *function, SqlExpr *cell, SqlExpr *second, SqlExpr *third)
+{
+	SqlExpr *json = cell_json(cell);
+
+	return sql_cast(sql_call(json->typid, function, json, second, third), json_type(cell));
+}
+
 static void
 compile_flattener(Pipeline *pipeline, const Step *step)
 {
@@ -96,10 +106,9 @@ static SqlExpr *
 extract_from_json(SqlExpr *cell, const Step *step, bool is_range)
 {
 	if (is_range)
-		return sql_cast(sql_call(TEXTOID, "prepare.json_slice", cell_json(cell),
+		return call_keeping_type("prepare.json_slice", cell,
 								 sql_integer(step_index(step, "begin")),
-								 sql_integer(step_index(step, "end"))),
-						json_type(cell));
+								 sql_integer(step_index(step, "end")));
 	return sql_call(TEXTOID, "prepare.json_element", cell_json(cell),
 					sql_integer(step_index(step, "index")));
 }
@@ -135,9 +144,7 @@ compile_array_sort(Pipeline *pipeline, const Step *step)
 	}
 
 	Oid typid = json_type(cell);
-	SqlExpr *sorted = sql_cast(
-		sql_call(TEXTOID, "prepare.json_sort", cell_json(cell), by_number, descending),
-		typid);
+	SqlExpr *sorted = call_keeping_type("prepare.json_sort", cell, by_number, descending);
 
 	if (output[0] == '\0' || column_target(pipeline, output) == input)
 		sorted = sql_call(typid, "coalesce", sorted,
@@ -159,9 +166,9 @@ common_json_type(const List *columns)
 	return typid;
 }
 
-/* Calls json_NAME() on an array of the cells, or jsonb_NAME() if that spares their text. */
+/* A jsonb[] if all the cells are jsonb, else a text[]. */
 static SqlExpr *
-call_on_arrays(const char *name, const List *columns, SqlExpr *further_argument)
+json_cells(const List *columns)
 {
 	bool is_jsonb = common_json_type(columns) == JSONBOID;
 	List *cells = NIL;
@@ -169,8 +176,7 @@ call_on_arrays(const char *name, const List *columns, SqlExpr *further_argument)
 	foreach_ptr(Column, column, columns)
 		cells =
 			lappend(cells, is_jsonb ? cell_json(column->value) : cell_text(column->value));
-	return sql_call(TEXTOID, psprintf("prepare.%s_%s", is_jsonb ? "jsonb" : "json", name),
-					sql_array(is_jsonb ? JSONBOID : TEXTOID, cells), further_argument);
+	return sql_array(is_jsonb ? JSONBOID : TEXTOID, cells);
 }
 
 static void
@@ -184,7 +190,10 @@ static void
 compile_concat_arrays(Pipeline *pipeline, const Step *step)
 {
 	List *inputs = step_columns(pipeline, "inputColumns");
-	SqlExpr *joined = call_on_arrays("concat", inputs, NULL);
+	SqlExpr *cells = json_cells(inputs);
+	SqlExpr *joined = cells->typid == JSONBARRAYOID
+						  ? sql_call(JSONBOID, "prepare.jsonb_concat", cells)
+						  : sql_call(TEXTOID, "prepare.json_concat", cells);
 
 	write_after_last(pipeline, step, sql_cast(joined, common_json_type(inputs)), inputs);
 }
@@ -193,7 +202,10 @@ static void
 compile_zip_arrays(Pipeline *pipeline, const Step *step)
 {
 	List *inputs = list_concat_unique_ptr(NIL, step_columns(pipeline, "inputColumns"));
-	SqlExpr *zipped = call_on_arrays("zip", inputs, sql_strings(column_names(inputs)));
+	SqlExpr *cells = json_cells(inputs);
+	SqlExpr *zipped = sql_call(
+		TEXTOID, cells->typid == JSONBARRAYOID ? "prepare.jsonb_zip" : "prepare.json_zip",
+		cells, sql_strings(column_names(inputs)));
 
 	write_after_last(pipeline, step, zipped, inputs);
 }

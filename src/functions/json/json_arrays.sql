@@ -24,27 +24,9 @@ LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
 COMMENT ON FUNCTION prepare.json_slice(text, int, int) IS 'part of a JSON array, without the element at stop';
 
 CREATE FUNCTION prepare.json_slice(cell jsonb, start int, stop int)
-RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_slice'
+RETURNS jsonb AS 'MODULE_PATHNAME', 'prepare_json_slice'
 LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
 COMMENT ON FUNCTION prepare.json_slice(jsonb, int, int) IS 'part of a JSON array, without the element at stop';
-
-CREATE FUNCTION prepare.json_sort(
-    cell text, by_number boolean DEFAULT false, descending boolean DEFAULT false)
-RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_sort'
-LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
-COMMENT ON FUNCTION prepare.json_sort(text, boolean, boolean) IS 'a JSON array, sorted';
-
-CREATE FUNCTION prepare.json_sort(
-    cell jsonb, by_number boolean DEFAULT false, descending boolean DEFAULT false)
-RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_sort'
-LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
-COMMENT ON FUNCTION prepare.json_sort(jsonb, boolean, boolean) IS 'a JSON array, sorted';
-
-CREATE FUNCTION prepare.sort_elements(
-    cell anyarray, by_number boolean DEFAULT false, descending boolean DEFAULT false)
-RETURNS anyarray AS 'MODULE_PATHNAME', 'prepare_sort_elements'
-LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
-COMMENT ON FUNCTION prepare.sort_elements(anyarray, boolean, boolean) IS 'an SQL array, sorted as json_sort() would';
 
 CREATE FUNCTION prepare.json_concat(cells text[])
 RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_concat'
@@ -58,7 +40,7 @@ COMMENT ON FUNCTION prepare.json_zip(text[], text[]) IS 'JSON arrays side by sid
 
 -- These are no overloads, which would leave a literal array ambiguous.
 CREATE FUNCTION prepare.jsonb_concat(cells jsonb[])
-RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_concat'
+RETURNS jsonb AS 'MODULE_PATHNAME', 'prepare_json_concat'
 LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
 COMMENT ON FUNCTION prepare.jsonb_concat IS 'internal: json_concat() for jsonb';
 

@@ -36,7 +36,8 @@ compare_numbers(const JsonNode *a, const JsonNode *b)
 		return UNORDERED;
 	if (left != right)
 		return left < right ? -1 : 1;
-	return sign_of(json_tree_compare_digits(a, b));
+	return sign_of(
+		json_compare_digits((Slice){a->text, a->length}, (Slice){b->text, b->length}));
 }
 
 /* -1, 0, 1 or UNORDERED.  Beside a number, a string is read as one. */
@@ -178,6 +179,17 @@ add_match(List *matches, JsonNode *node)
 }
 
 static List *
+add_slice(List *matches, const PathSegment *segment, const List *elements)
+{
+	int begin = json_slice_bound(segment->begin, list_length(elements));
+	int end = json_slice_bound(segment->end, list_length(elements));
+
+	for (int64 i = begin; i < end; i += segment->stride)
+		matches = lappend(matches, list_nth(elements, i));
+	return matches;
+}
+
+static List *
 add_filtered(List *matches, const PathSegment *segment, JsonNode *node, JsonNode *root)
 {
 	/* An array's elements are tested, and an object itself. */
@@ -208,8 +220,7 @@ add_selected(List *matches, const PathSegment *segment, JsonNode *node, JsonNode
 				matches = add_match(matches, json_tree_element(node, index));
 			return matches;
 		case SEGMENT_SLICE:
-			return list_concat(matches, json_tree_slice(node, segment->begin, segment->end,
-														segment->stride));
+			return add_slice(matches, segment, json_tree_elements(node));
 		case SEGMENT_CHILDREN:
 			return list_concat(matches, node->items);
 		case SEGMENT_FILTER:

@@ -56,26 +56,14 @@ json_tree_element(const JsonNode *array, int64 index)
 	return list_nth(array->items, index < 0 ? index + count : index);
 }
 
-List *
-json_tree_slice(const JsonNode *array, int64 begin, int64 end, int stride)
-{
-	int count = list_length(json_tree_elements(array));
-	List *slice = NIL;
-
-	end = end < 0 ? end + count : Min(end, count);
-	for (int64 i = begin < 0 ? Max(begin + count, 0) : begin; i < end; i += stride)
-		slice = lappend(slice, list_nth(array->items, i));
-	return slice;
-}
-
 int
-json_tree_compare_digits(const JsonNode *a, const JsonNode *b)
+json_compare_digits(Slice a, Slice b)
 {
-	if (strcmp(a->text, b->text) == 0)
+	if (slice_equals(a, b))
 		return 0;
 
-	Numeric left = parse_numeric(a->text, a->length);
-	Numeric right = parse_numeric(b->text, b->length);
+	Numeric left = parse_numeric(a.data, a.length);
+	Numeric right = parse_numeric(b.data, b.length);
 
 	if (left == NULL || right == NULL)
 		return 0;

@@ -9,9 +9,7 @@
 #ifndef PREPARE_JSON_TREE_H
 #define PREPARE_JSON_TREE_H
 
-#include "lib/stringinfo.h"
-
-#include "compat.h"
+#include "functions/common/slice.h"
 
 /* Text that nests deeper is not taken for JSON, so that no walk overflows the stack. */
 #define JSON_MAX_DEPTH 1000
@@ -65,11 +63,15 @@ json_tree_elements(const JsonNode *node)
 	return json_tree_is(node, JSON_KIND_ARRAY) ? node->items : NIL;
 }
 
-/* Up to but without "end".  Negative bounds count from the end, and both are clamped. */
-extern List *json_tree_slice(const JsonNode *array, int64 begin, int64 end, int stride);
+/* The index for a slice's bound, which counts from the end if negative, and is clamped. */
+static inline int
+json_slice_bound(int bound, int count)
+{
+	return bound < 0 ? Max(bound + count, 0) : Min(bound, count);
+}
 
 /* Orders two numbers that are the same double, as long identifiers may be. */
-extern int json_tree_compare_digits(const JsonNode *a, const JsonNode *b);
+extern int json_compare_digits(Slice a, Slice b);
 
 /* Compact JSON */
 extern void json_tree_append(StringInfo out, const JsonNode *node);

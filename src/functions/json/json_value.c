@@ -51,12 +51,6 @@ json_value_read(Datum cell, Oid typid)
 	return json_value_of_node(json_tree_parse_container(json.data, json.length));
 }
 
-JsonValue
-json_argument(FunctionCallInfo fcinfo)
-{
-	return json_value_read(PG_GETARG_DATUM(0), get_fn_expr_argtype(fcinfo->flinfo, 0));
-}
-
 /* An object has an entry for each key, and then one for each value. */
 static inline int
 first_value_entry(const JsonbContainer *container)
@@ -234,4 +228,59 @@ json_cell(const JsonValue *value)
 	init_buffer(&json, 16 * list_length(tree->items));
 	json_tree_append(&json, tree);
 	return slice_of_buffer(&json);
+}
+
+void
+json_array_start(JsonArrayWriter *writer, Oid typid)
+{
+	writer->binary = NULL;
+	if (typid == JSONBOID)
+		pushJsonbValue(&writer->binary, WJB_BEGIN_ARRAY, NULL);
+	else
+		start_text(&writer->text);
+}
+
+static JsonbValue
+server_value(const JsonValue *value)
+{
+	char *data = (char *) value->stored.data;
+
+	switch (value->kind)
+	{
+		case JSON_KIND_NULL:
+			return (JsonbValue){jbvNull};
+		case JSON_KIND_BOOLEAN:
+			return (JsonbValue){jbvBool, {.boolean = data[0] == 't'}};
+		case JSON_KIND_NUMBER:
+			return (JsonbValue){jbvNumeric, {.numeric = (Numeric) data}};
+		case JSON_KIND_STRING:
+			return (JsonbValue){jbvString, {.string = {value->stored.length, data}}};
+		default:
+			return (JsonbValue){jbvBinary, {.binary.data = (JsonbContainer *) data}};
+	}
+}
+
+void
+json_array_add(JsonArrayWriter *writer, const JsonValue *element)
+{
+	CHECK_FOR_INTERRUPTS();
+	if (writer->binary)
+	{
+		JsonbValue value = server_value(element);
+
+		pushJsonbValue(&writer->binary, WJB_ELEM, &value);
+		return;
+	}
+	appendStringInfoCharMacro(&writer->text, writer->text.len > VARHDRSZ ? ',' : '[');
+	json_tree_append(&writer->text, element->node);
+}
+
+Datum
+json_array_finish(JsonArrayWriter *writer)
+{
+	if (writer->binary)
+		return JsonbPGetDatum(
+			JsonbValueToJsonb(pushJsonbValue(&writer->binary, WJB_END_ARRAY, NULL)));
+	appendStringInfoString(&writer->text, writer->text.len > VARHDRSZ ? "]" : "[]");
+	return finish_text(&writer->text);
 }

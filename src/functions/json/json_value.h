@@ -32,11 +32,21 @@ typedef struct JsonItems
 	uint32 value_offset;
 } JsonItems;
 
+static inline Oid
+json_argument_type(FunctionCallInfo fcinfo)
+{
+	return get_fn_expr_argtype(fcinfo->flinfo, 0);
+}
+
 /* The array or object in a value of type text or jsonb; null for anything else. */
 extern JsonValue json_value_read(Datum cell, Oid typid);
 
 /* The same for a function's first argument. */
-extern JsonValue json_argument(FunctionCallInfo fcinfo);
+static inline JsonValue
+json_argument(FunctionCallInfo fcinfo)
+{
+	return json_value_read(PG_GETARG_DATUM(0), json_argument_type(fcinfo));
+}
 
 /* Null for NULL. */
 static inline JsonValue
@@ -64,5 +74,16 @@ json_result(FunctionCallInfo fcinfo, JsonValue value)
 {
 	return slice_result(fcinfo, json_cell(&value));
 }
+
+/* Writes an array of values that are all in trees, as text, or all in jsonb, as jsonb. */
+typedef struct JsonArrayWriter
+{
+	JsonbParseState *binary; /* NULL for text */
+	StringInfoData text;
+} JsonArrayWriter;
+
+extern void json_array_start(JsonArrayWriter *writer, Oid typid);
+extern void json_array_add(JsonArrayWriter *writer, const JsonValue *element);
+extern Datum json_array_finish(JsonArrayWriter *writer);
 
 #endif
