@@ -1,16 +1,18 @@
--- The cleaning recipe built into a new table, against the other ways to get that table.
+-- The cleaning recipe built into a table, against the other ways to get that table.
 -- Times are by the wall clock, to the commit, so the machine must be quiet.  Every table is logged.
 \ir data/cleaning.sql
 SELECT count(*) AS steps
 FROM prepare.create_recipe('clean_orders', :'cleaning_source', :'cleaning_script') \gset
 
--- Best of three runs of a statement that makes the table "built".
-CREATE PROCEDURE time_build(statement text, INOUT ms float8 DEFAULT NULL) LANGUAGE plpgsql AS $$
+-- Best of three runs of a statement that fills the table "built", each after "setup".
+CREATE PROCEDURE time_build(statement text, setup text DEFAULT '', INOUT ms float8 DEFAULT NULL)
+LANGUAGE plpgsql AS $$
 DECLARE
     started timestamptz;
 BEGIN
     FOR attempt IN 1..3 LOOP
         DROP TABLE IF EXISTS built;
+        EXECUTE setup;
         COMMIT;
         CHECKPOINT;
         started := clock_timestamp();
@@ -51,6 +53,13 @@ CALL record_build('build', :build_ms, 'hand-written CREATE TABLE AS', :ms, 3);
 CALL record_build('build', :build_ms, 'COPY, Polars, COPY', :ms, 2);
 \set ms `bench/round-trip :'DBNAME' duckdb`
 CALL record_build('build', :build_ms, 'COPY, DuckDB, COPY', :ms, 2);
+
+-- A nightly job.  Its peer locks readers out, and shows an empty table to older snapshots.
+\set last_night 'SELECT prepare.build(''clean_orders'', ''built''); ALTER TABLE built ADD PRIMARY KEY (id)'
+\set by_hand 'TRUNCATE built; INSERT INTO built ' :cleaning_sql
+CALL time_build('SELECT prepare.build(''clean_orders'', ''built'', ''replace'')', :'last_night') \gset replace_
+CALL time_build(:'by_hand', :'last_night') \gset
+CALL record_build('replace an indexed table', :replace_ms, 'TRUNCATE, hand-written INSERT', :ms, 2);
 
 DROP TABLE built;
 SET max_parallel_workers_per_gather = 0;

@@ -41,6 +41,23 @@ BEGIN
 END
 $$;
 
+-- The same for two queries, in turns, so that a busy spell of the machine slows both.
+CREATE FUNCTION race(query text, peer_query text, peer_jit text DEFAULT current_setting('jit'),
+                     OUT ms float8, OUT peer_ms float8)
+LANGUAGE plpgsql AS $$
+DECLARE
+    jit text := current_setting('jit');
+BEGIN
+    FOR attempt IN 1..7 LOOP
+        ms := least(ms, scan_ms(query, attempts => 1));
+        PERFORM set_config('jit', peer_jit, true);
+        peer_ms := least(peer_ms, scan_ms(peer_query, attempts => 1));
+        PERFORM set_config('jit', jit, true);
+        EXIT WHEN attempt > 1 AND attempt * (ms + peer_ms) > 2000;
+    END LOOP;
+END
+$$;
+
 -- What a script measures: its first step's type, and for Python the mode.
 CREATE FUNCTION subject(script jsonb) RETURNS text LANGUAGE sql
 RETURN concat_ws(' ', script #>> '{0,type}', CASE script #>> '{0,type}'
@@ -67,14 +84,14 @@ DECLARE
 BEGIN
     PERFORM prepare.create_recipe('bench.timed', source, script);
     EXECUTE format('SELECT count(*) FROM (
-                        (SELECT a::text FROM (TABLE bench.timed LIMIT 5000) a)
-                        EXCEPT ALL (SELECT b::text FROM (%s LIMIT 5000) b)) d', peer_query)
+                        (SELECT ROW(a.*)::text FROM (TABLE bench.timed LIMIT 5000) a)
+                        EXCEPT ALL (SELECT ROW(b.*)::text FROM (%s LIMIT 5000) b)) d', peer_query)
         INTO differing;
     IF differing > 0 THEN
         RAISE '%: % of the first rows differ from the peer''s', work, differing;
     END IF;
     INSERT INTO results (work, prepare_ms, peer, peer_ms, target, subject)
-    VALUES (work, scan_ms('TABLE bench.timed'), peer, scan_ms(peer_query), target, subject(script));
+    SELECT work, ms, peer, peer_ms, target, subject(script) FROM race('TABLE bench.timed', peer_query);
     DROP VIEW bench.timed;
 END
 $$;

@@ -36,10 +36,8 @@ INSERT INTO results (work, prepare_ms, peer, peer_ms, target)
 SELECT 'compile ' || name, scan_ms(format('SELECT prepare.sql(%L::regclass, %L::jsonb)', source, script)), 'a budget of 10 ms', 10, 1
 FROM scripts WHERE jsonb_array_length(script) = 20;
 
-CREATE FUNCTION no_jit_ms(query text) RETURNS float8 LANGUAGE sql SET jit = off RETURN scan_ms(query);
-
 SELECT FROM scripts, prepare.create_recipe(format('bench.%I', name), source, script) \g /dev/null
 
 INSERT INTO results (work, prepare_ms, peer, peer_ms, target)
-SELECT 'scan ' || name, scan_ms(query), 'jit = off', no_jit_ms(query), 0.91
-FROM scripts, format('TABLE %I', name) AS query;
+SELECT 'scan ' || name, ms, 'jit = off', peer_ms, 0.91
+FROM scripts, format('TABLE %I', name) AS query, race(query, query, peer_jit => 'off');
