@@ -177,6 +177,8 @@ def case_sql(case: Json, maker: TableMaker) -> str:
         SET LOCAL client_min_messages = warning;
         SET LOCAL statement_timeout = '60s';
         CREATE EXTENSION IF NOT EXISTS prepare;
+        SELECT 'CREATE EXTENSION IF NOT EXISTS ' || name FROM pg_available_extensions
+        WHERE name = 'plpython3u' AND current_setting('is_superuser')::boolean \\gexec
         {tables}
         SELECT coalesce(jsonb_agg(r), '[]') AS report,
                coalesce(bool_and(engine <> 'unsupported'), true) AS can_run

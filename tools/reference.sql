@@ -1,4 +1,4 @@
--- Prints a reference page from the tables in the code.  Set "page" to processors or formulas.
+-- Prints a reference page from the tables in the code.  "page" is its file name, less .md.
 \pset format unaligned
 \pset tuples_only on
 \set ON_ERROR_STOP on
@@ -67,4 +67,16 @@ FROM (SELECT family,
                                   pg_temp.cell(example)), E'\n' ORDER BY lower(name) COLLATE "C") AS section
       FROM prepare.formula_functions
       GROUP BY family) AS sections
-HAVING :'page' = 'formulas';
+HAVING :'page' = 'formula-functions';
+
+SELECT $$# Built-in meanings
+
+<!-- Written by tools/docs from the table in src/functions/types. -->
+
+The view `prepare.builtin_meanings` lists the same. [Meanings](meanings.md) says how they are used.
+
+| Id | Name | Valid text |
+|---|---|---|
+$$ || string_agg(format('| `%s` | %s | %s |', id, name, pg_temp.cell(summary)), E'\n')
+FROM prepare.builtin_meanings
+HAVING :'page' = 'builtin-meanings';

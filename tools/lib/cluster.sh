@@ -40,6 +40,7 @@ link_folder() {
 build_extension() {
 	local folder=$1 destination=$2
 
+	[ -d "$folder" ] || echo "Building the extension in $folder" >&2
 	mkdir -p "$folder"
 	find "$folder" -type l -delete
 	cp -Rs --no-clobber "$PWD"/{Makefile,prepare.control,src,python} "$folder"
