@@ -34,8 +34,31 @@ TABLE result;
 SELECT try('t', prepare.python('rows', 'def process(row): return [{"id": row["id"], "other": int(row["cell"]) * "."}][:int(row["id"]) - 1]',
     params => '{"errorColumn": "why"}'));
 SELECT id, left(other, 3), why FROM result;
-SELECT try('t', prepare.python('cell', 'def process(rows): return rows["cell"].map(int)', 'x', true, '{"errorColumn": "why", "vectorSize": 2}'));
+
+-- Vectorized code that keeps no state goes on without the rows that it fails on, in each mode.
+\set running 'def process(rows): return rows["cell"].map(int).cumsum()'
+SELECT try('t', prepare.python('cell', :'running', 'x', true, '{"errorColumn": "why"}'));
 TABLE result;
+SELECT try('t', prepare.python('row', 'def process(rows): return rows.assign(other=rows["cell"].map(int))', NULL, true, '{"errorColumn": "why"}'));
+TABLE result;
+SELECT try('t', prepare.python('rows', 'def process(rows): return rows[rows["cell"].map(int) > 10]', NULL, true, '{"errorColumn": "why"}'));
+TABLE result;
+CREATE TEMP TABLE long AS SELECT i AS id, CASE WHEN i % 701 < 2 THEN 'oops' ELSE i::text END AS cell FROM generate_series(1, 3000) i;
+SELECT try('long', prepare.python('cell', 'def process(rows): return rows["cell"].map(int)', 'x', true, '{"errorColumn": "why"}'));
+SELECT cell = 'oops' AS is_bad, count(*), count(why) AS errors, bool_and(x = id) AS right FROM result GROUP BY 1 ORDER BY 1;
+-- Where the error stops the query, it shows the row.
+SELECT prepare.sql('t', prepare.python('cell', :'running', 'x', true));
+-- Code that may keep state is not called twice on a row, unless it is declared row-wise.
+\set counting 'calls = []\ndef process(rows):\n  calls.append(1)\n  return rows["cell"].map(int)'
+SELECT reason FROM prepare.preview('t', prepare.python('cell', :'counting', 'x', true, '{"errorColumn": "why", "vectorSize": 2}'));
+TABLE preview;
+SELECT try('t', prepare.python('cell', :'counting', 'x', true, '{"errorColumn": "why", "rowwise": true}'));
+TABLE result;
+-- Some errors are no one row's: a wrong name, or two rows that clash.
+SELECT try('t', prepare.python('cell', 'def process(rows): return rows["ohter"]', 'x', true, '{"errorColumn": "why"}'));
+SELECT DISTINCT why FROM result;
+SELECT try('t', prepare.python('cell', E'def process(rows):\n  assert rows.id.sum() < 5, "too much"\n  return rows.id', 'x', true, '{"errorColumn": "why"}'));
+SELECT DISTINCT why FROM result;
 DELETE FROM t WHERE id > 2;
 
 \pset format unaligned
@@ -64,6 +87,7 @@ SELECT pg_temp.fails('cell', 'def process(row): return row["ohter"]');
 SELECT pg_temp.fails('cell', E'\nlimit = 1 // 0') ~ '^38000 step 1 failed at line 2: ZeroDivisionError';
 SELECT pg_temp.fails('cell', E'import sys\ndef process(row): sys.exit(3)');
 SELECT pg_temp.fails('cell', 'def process(row): raise BaseException("deep")');
+SELECT pg_temp.fails('cell', 'def process(row): raise ValueError("a\0b " + r"\u0000")');
 SELECT pg_temp.fails('cell', 'def process(row): return next(iter([]))');
 SELECT pg_temp.fails('cell', 'def process(row): return process(row)') ~ 'RecursionError';
 
@@ -101,6 +125,11 @@ RESET statement_timeout;
 SELECT pg_temp.stuck(E'while True:\n    try: time.sleep(9)\n    except: pass');
 SET statement_timeout = 200;
 TABLE result;
+RESET statement_timeout;
+-- It is not taken for a row's error when it strikes in a query that the code runs.
+SELECT pg_temp.stuck('import plpy; plpy.execute("SELECT pg_sleep(3600)")');
+SET statement_timeout = 200;
+DO $$ BEGIN PERFORM x FROM result; EXCEPTION WHEN query_canceled THEN RAISE NOTICE 'cancelled'; END $$;
 RESET statement_timeout;
 
 -- The connection works afterwards, and a reader may stop an endless step.

@@ -30,6 +30,11 @@ def process(row):
     return min(float(value) for name, value in row.items() if re.match(r"m\d", name))
 $$, 'lowest'));
 
+-- get() gives its default only for a column that is not there.
+SELECT try('farm', prepare.python('cell', 'def process(row): return [row.get("name", "?"), row.get("zip")]', 'a')
+    || prepare.python('cell', 'def process(row): return [row.get("name", "?"), row.get("none", "?")]', 'b'));
+SELECT a, b FROM result;
+
 -- Row mode edits in place, under a bare except too. What it leaves alone stays as it was.
 SELECT * FROM pg_temp.both(prepare.python('row', $$
 def process(row):
@@ -95,6 +100,10 @@ def process(rows):
     frame["spread"] = frame[["m1", "m2", "m3"]].std(axis=1).round(1)
     return frame.sort_values("m1")
 $$, vectorize => true));
+-- So is one that groupby() has given its keys, but not one whose index is a column.
+SELECT try('farm', prepare.python('cell', 'def process(rows): return rows.groupby("m1")["id"].rolling(1).sum()', 'a', true)
+    || prepare.python('cell', 'def process(rows): return rows.assign(m1=[2, 0, 1]).set_index("m1")["id"]', 'b', true));
+SELECT id, a, b FROM result;
 -- Rows mode pays no heed to the index that comes back.
 SELECT * FROM pg_temp.both(prepare.python('rows', $$
 import numpy as np

@@ -32,6 +32,9 @@ TABLE result;
 SELECT try('t', pg_temp.script('raw = b"\x01"; listed = [1]; nothing = None', '{"input": "none", "outputVariables": ["raw", "listed", "nothing"]}')), columns_of('result');
 TABLE result;
 
+-- A script runs as the main program.
+SELECT try('t', pg_temp.script('if __name__ == "__main__": df = df[["id"]]')), columns_of('result');
+
 -- A figure is a PNG.
 SELECT try('t', pg_temp.script('plot = df.plot(x="id", y="amount")', '{"outputVariables": ["plot"]}'));
 SELECT substr(plot, 2, 3) = 'PNG' AS is_png FROM result;

@@ -58,9 +58,16 @@ SELECT try('t', prepare.python('cell', code, 'x')) FROM stateful WHERE name = 'g
 SELECT count(*) FROM result a JOIN result b USING (id, x) WHERE id = x;
 SELECT i, (SELECT max(x) FROM result WHERE id <= i) FROM generate_series(2, 4) i;
 
+-- The precision that one step sets for decimals does not reach another.
+SELECT try('t', prepare.python('cell', E'import decimal\ndecimal.getcontext().prec = 3\ndef process(row): return decimal.Decimal(1) / 3', 'short')
+    || prepare.python('cell', E'import decimal\ndef process(row): return decimal.Decimal(1) / 3', 'usual'));
+SELECT DISTINCT short, usual FROM result;
+
 -- A result is taken as it was when it was returned.
 SELECT try('t', prepare.python('cell', E'seen = []\ndef process(row):\n  seen.append(row["v"])\n  return seen', 'x'));
 SELECT x FROM result WHERE id <= 4;
+SELECT try('t', prepare.python('cell', E'seen = bytearray()\ndef process(row):\n  seen.append(7)\n  return seen', 'x'));
+SELECT x FROM result WHERE id <= 3;
 SELECT try('t', prepare.python('rows', $$
 seen = set()
 def process(row):

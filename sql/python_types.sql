@@ -135,3 +135,32 @@ CREATE TEMP TABLE far (id int PRIMARY KEY, moment timestamp);
 INSERT INTO far VALUES (1, '1500-01-01'), (2, '294276-12-31 23:59:59'), (3, 'infinity');
 SELECT try_step('far', 'PythonScript', '{"code": "df = df.assign(moment=[f\"<{m}>\" for m in df.moment])"}');
 SELECT * FROM result ORDER BY id;
+
+-- Years before 1 and after 9999 come back as they went.
+CREATE TEMP TABLE eras (id int PRIMARY KEY, day date, moment timestamp(3), instant timestamptz);
+INSERT INTO eras VALUES (1, '0044-03-15 BC', '0001-01-01 10:00 BC', '0005-02-29 10:00:00.5+00 BC'),
+                        (2, '5874897-12-31', '12000-01-01 10:00', '2020-01-01 00:00+00');
+SELECT try('eras', prepare.python('rows', 'def process(row): return [row]')), columns_of('result');
+TABLE result;
+SELECT try('eras', prepare.python('rows', 'def process(rows): return rows', vectorize => true)), columns_of('result');
+SELECT count(*) AS changed FROM (TABLE eras EXCEPT TABLE result) AS difference;
+
+-- Values that Python finds equal are still told apart: True and 1, 0.0 and -0.0.
+CREATE TEMP TABLE bits AS SELECT 1 AS n, 0::float8 AS zero;
+SELECT try('bits', prepare.python('row', 'def process(rows): return rows.assign(n=rows.n > 0)', vectorize => true)
+    || prepare.python('cell', 'def process(row): return -float(row["zero"])', 'zero')), columns_of('result');
+TABLE result;
+
+-- Integers among floats, a set of mixed items, and pandas' own kinds of column
+SELECT try('far', prepare.python('cell', 'def process(row) -> float: return [0, 0.5, None][int(row["id"]) - 1]', 'mixed')
+    || prepare.python('cell', 'def process(row): return {"b", None, 10, 9.5}', 'items')
+    || prepare.python('row', $$
+import pandas as pd
+def process(rows):
+    days = pd.Timestamp("2024-01-30") + pd.to_timedelta(rows["id"], "D")
+    return rows[["mixed", "items"]].assign(
+        band=pd.cut(rows["id"], [1, 2, 3]), month=days.dt.to_period("M"), span=days - days[1],
+        day=days.astype("category"), whole=rows["mixed"].round().astype("Int8"),
+        single=rows["mixed"].astype("float32") + 0.125, word=rows["id"].astype("string") + "x")
+$$, vectorize => true)), columns_of('result');
+TABLE result;

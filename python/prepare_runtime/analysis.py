@@ -8,7 +8,7 @@ from typing import Any
 
 from .access import find_access
 from .program import Program
-from .purity import find_state, find_variation
+from .purity import FRAME_MODULES, PURE_MODULES, find_state, find_variation
 
 _ANNOTATED_TYPES = {
     "int": "bigint",
@@ -39,24 +39,31 @@ def _annotated_type(annotation: ast.expr | None) -> str | None:
 
 
 class Analysis:
-    """Of a program that has been run, over a table with the given columns."""
+    """Runs a program, and looks at its function over a table with the given columns."""
 
     def __init__(
         self, program: Program, settings: Mapping[str, Any], columns: Sequence[str]
     ) -> None:
+        modules, attributes = PURE_MODULES, None
+        if settings["vectorize"]:
+            from . import frames
+
+            modules, attributes = modules | FRAME_MODULES, frames.column_attributes(columns)
+            program.builtins["len"] = frames.length
+
+        program.run()
         self.program = program
         self.function = program.entry()
         self.definition = program.definition(self.function)
-
-        attributes = None
-        if settings["vectorize"]:
-            from .frames import column_attributes
-
-            attributes = column_attributes(columns)
         self.access = find_access(
             self.function, self.definition, settings["mode"] == "row", attributes
         )
-        self.state = "is vectorized" if settings["vectorize"] else find_state(program)
+        self.state = find_state(program, modules)
+
+    @property
+    def written(self) -> list[str] | None:
+        """The columns that the code may change, if it is known to leave the others."""
+        return self.access.writes if self.access and self.access.returns_row else None
 
     @property
     def looks_vectorized(self) -> bool:

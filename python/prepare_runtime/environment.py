@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import site
 import sys
-import sysconfig
 
 import plpy
 
@@ -22,6 +21,8 @@ def configure(python_path: str) -> None:
 
     for folder in filter(None, python_path.split(os.pathsep)):
         if os.path.exists(os.path.join(folder, "pyvenv.cfg")):
+            import sysconfig
+
             folder = sysconfig.get_path("purelib", "posix_prefix", {"base": folder})
         site.addsitedir(folder)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import sys
-import traceback
 from collections.abc import Mapping, Sequence
 from types import FrameType
 from typing import Any
@@ -26,12 +25,13 @@ _MAX_SHOWN_CELL = 100
 _MAX_SHOWN_CELLS = 40
 _MAX_SHOWN_FRAMES = 20
 
-_PYTHON_2_ERRORS = re.compile(
+# Few connections need these, so they are not compiled ahead.
+_PYTHON_2_ERRORS = (
     r"name '(unicode|unichr|xrange|basestring|long|reduce|cmp)' is not defined"
     r"|'(str|dict)' object has no attribute '(decode|has_key|iter(items|keys|values))'"
     r"|not supported between instances of .*'NoneType'"
 )
-_SERIES_ERRORS = re.compile(
+_SERIES_ERRORS = (
     r"'Series' object|truth value of a Series|(not|got) 'Series'|the series to"
     r"|unhashable type: 'Series'"
 )
@@ -110,9 +110,9 @@ def _key_hint(error: KeyError, columns: Sequence[str]) -> str | None:
 
 
 def _hint(error: BaseException, columns: Sequence[str]) -> str | None:
-    if _PYTHON_2_ERRORS.search(str(error)):
+    if re.search(_PYTHON_2_ERRORS, str(error)):
         return PYTHON_2_HINT
-    if _SERIES_ERRORS.search(str(error)):
+    if re.search(_SERIES_ERRORS, str(error)):
         return PLAIN_HINT
     if isinstance(error, KeyError):
         return _key_hint(error, columns)
@@ -128,6 +128,8 @@ def explain(
     """Words an exception from the user's code. Only the user's frames are shown."""
     if isinstance(error, StepError):
         return error
+
+    import traceback
 
     frames: list[tuple[FrameType, int]] = [
         (frame, line)

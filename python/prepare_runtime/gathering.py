@@ -13,15 +13,11 @@ import numpy as np
 
 from . import wire
 from .cells import cell_text
-from .frames import MAX_EXACT_INTEGER
+from .frames import is_exact_as_float, numbers_of
 
 
 def _nulls(column: wire.Column, rows: int) -> Any:
     return np.frombuffer(column.mask or bytes(rows), np.uint8)
-
-
-def _numbers(column: wire.Column) -> Any:
-    return np.frombuffer(column.data, column.encoding.decode())
 
 
 def _as_text(column: wire.Column) -> wire.Column:
@@ -36,11 +32,11 @@ def _in_one_encoding(parts: Sequence[wire.Column]) -> Sequence[wire.Column]:
     encodings = {part.encoding for part in parts}
     if len(encodings) == 1:
         return parts
-    integers = [_numbers(part) for part in parts if part.encoding == wire.INTEGERS]
-    if wire.TEXT in encodings or any((abs(i) > MAX_EXACT_INTEGER).any() for i in integers):
+    integers = [numbers_of(part) for part in parts if part.encoding == wire.INTEGERS]
+    if wire.TEXT in encodings or not all(map(is_exact_as_float, integers)):
         return [_as_text(part) for part in parts]
     return [
-        wire.Column(wire.DOUBLES, _numbers(part).astype(float).tobytes(), part.mask)
+        wire.Column(wire.DOUBLES, numbers_of(part).astype(float).tobytes(), part.mask)
         for part in parts
     ]
 
@@ -61,7 +57,7 @@ def _taken(column: wire.Column, rows: int, positions: Any) -> wire.Column:
         cells = bytes(column.data).split(b"\0")
         data = b"\0".join([cells[position] for position in positions.tolist()])
     else:
-        data = _numbers(column)[positions].tobytes()
+        data = numbers_of(column)[positions].tobytes()
     return wire.Column(column.encoding, data, nulls.tobytes() if nulls.any() else None)
 
 

@@ -4,61 +4,73 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime
+from decimal import Decimal
 from functools import lru_cache
 from operator import itemgetter
+from types import GeneratorType
 from typing import Any
 
 from . import wire
 from .analysis import Analysis
 from .failure import VECTORIZE_HINT, StepError, wrong_shape
+from .program import Program
 from .specialize import specialize
 from .step import Step
 
-_MAX_REPLY_ROWS = 8192
-_SCALARS = frozenset({str, int, float, bool, type(None)})
+# Few enough to stay in the processor's cache
+_MAX_REPLY_ROWS = 2048
+
+_SCALARS = frozenset({str, int, float, bool, type(None), bytes, Decimal, date, datetime})
 
 # Stands in the results for a row whose error was recorded.
 _FAILED = object()
 
 # Generated for the number of columns, so that a row costs one call and no more.
 _LOOP = """
-def loop(process, names, columns, rows, append, failed):
+def loop(process, names, columns, rows, results, failed):
     {names} = names
     for {cells} in {source}:
         try:
-            append({call})
+            result = {call}
         except Exception as error:
-            append(failed(error))
+            result = failed(error)
+        {keep}
 """
+
+# What the loop does with a result
+_APPEND = "results.append(result)"
+_APPEND_COPY = "results.append(result if type(result) in scalars else snapshot(result))"
+_YIELD = "yield result"
 
 
 @lru_cache(maxsize=64)
-def _loop(width: int, takes_cells: bool) -> Callable[..., None]:
+def _loop(width: int, takes_cells: bool, keep: str) -> Callable[..., Any]:
     cells = ", ".join(f"c{i}" for i in range(width))
     row = "{" + ", ".join(f"n{i}: c{i}" for i in range(width)) + "}"
-    namespace: dict[str, Any] = {}
+    namespace: dict[str, Any] = {"scalars": _SCALARS, "snapshot": _snapshot}
     exec(
         _LOOP.format(
             names="[" + ", ".join(f"n{i}" for i in range(width)) + "]",
             cells=cells or "_",
             source=("range(rows)", "columns[0]", "zip(*columns)")[min(width, 2)],
             call=f"process({cells if takes_cells else row})",
+            keep=keep,
         ),
         namespace,
     )
-    loop: Callable[..., None] = namespace["loop"]
+    loop: Callable[..., Any] = namespace["loop"]
     return loop
 
 
 def _snapshot(value: Any) -> Any:
     """A copy that later calls cannot change."""
-    if type(value) in _SCALARS:
-        return value
-    if type(value) is tuple and _SCALARS.issuperset(map(type, value)):
-        return value
     if type(value) is dict and _SCALARS.issuperset(map(type, value.values())):
         return value.copy()
-    return copy.deepcopy(value) if isinstance(value, (dict, list, set, tuple)) else value
+    if type(value) in (list, tuple) and _SCALARS.issuperset(map(type, value)):
+        return value[:]
+    is_mutable = type(value).__hash__ is None and hasattr(value, "copy")
+    return copy.deepcopy(value) if is_mutable or isinstance(value, tuple) else value
 
 
 def _wrong_result(expected: str, value: Any) -> StepError:
@@ -68,27 +80,47 @@ def _wrong_result(expected: str, value: Any) -> StepError:
     return wrong_shape(expected, value, hint)
 
 
+def _check_rows(found: Any) -> None:
+    """Raises unless a call in rows mode gave some kind of list."""
+    if isinstance(found, Exception):
+        raise found
+    is_one = isinstance(found, (Mapping, str, bytes)) or hasattr(found, "dtypes")
+    if is_one or not isinstance(found, Iterable):
+        raise _wrong_result("a list of dicts in rows mode", found)
+
+
 class PlainStep(Step):
-    def start(self, analysis: Analysis) -> None:
-        self.mode: str = self.settings["mode"]
+    takes_frames = False
+
+    def __init__(
+        self, program: Program, settings: Mapping[str, Any], layout: Mapping[str, Any]
+    ) -> None:
+        super().__init__(program, settings, layout)
+        analysis = Analysis(program, settings, self.names)
+        self.mode: str = settings["mode"]
         self.style_hint = VECTORIZE_HINT if analysis.looks_vectorized else None
         self.is_pure = analysis.state is None
-
-        access = analysis.access
-        self.written = access.writes if access and access.returns_row else None
+        self.written = analysis.written
+        self.cells: dict[str, list[Any]] = {}
+        self.numbers = {
+            name: "int" if self.kinds[name] == "integer" else "float"
+            for name in layout["numbers"]
+        }
 
         function = None
-        if access and analysis.definition:
+        if analysis.access and analysis.definition:
             function = specialize(
-                analysis.function, analysis.definition, access, self.names
+                analysis.function,
+                analysis.definition,
+                analysis.access,
+                self.names,
+                self.numbers,
             )
         self.takes_cells = function is not None
-        self.loop = _loop(len(self.names), self.takes_cells)
         self.process = function or analysis.function
 
-        if not self.is_pure and self.mode != "rows":
-            process = self.process
-            self.process = lambda *cells: _snapshot(process(*cells))
+        keep = _YIELD if self.mode == "rows" else _APPEND if self.is_pure else _APPEND_COPY
+        self.loop = _loop(len(self.names), self.takes_cells, keep)
 
     def feed(self, batch: wire.Message) -> Iterator[bytes]:
         self.cells = {n: column.values() for n, column in zip(self.names, batch.columns)}
@@ -103,8 +135,7 @@ class PlainStep(Step):
             errors[len(results)] = self._absorb_at(len(results), error)
             return _FAILED
 
-        columns = list(self.cells.values())
-        self.loop(self.process, self.names, columns, batch.rows, results.append, failed)
+        self._call(batch.rows, results, failed)
 
         returned: dict[str, Sequence[Any]]
         if self.mode == "cell":
@@ -115,12 +146,18 @@ class PlainStep(Step):
             returned = self._dict_columns(results, range(batch.rows))
         yield self._reply(returned, range(batch.rows), errors)
 
-    def _row(self, number: int) -> dict[str, Any]:
-        return {name: values[number] for name, values in self.cells.items()}
+    def _call(
+        self, rows: int, results: list[Any], failed: Callable[[Exception], Any]
+    ) -> Any:
+        columns = list(self.cells.values())
+        return self.loop(self.process, self.names, columns, rows, results, failed)
+
+    def _at_row(self, error: StepError, number: int) -> StepError:
+        return error.at_row(number, {n: values[number] for n, values in self.cells.items()})
 
     def _absorb_at(self, number: int, error: Exception) -> str:
-        if not self.is_tolerant or isinstance(error, StepError):
-            raise self.explain(error).at_row(number, self._row(number)) from None
+        if not self.tolerates(error):
+            raise self._at_row(self.explain(error), number) from None
         return self.absorb(error)
 
     def _expand(self, rows: int) -> Iterator[bytes]:
@@ -128,7 +165,7 @@ class PlainStep(Step):
         results: list[Any] = []
         parents: list[int] = []
         errors: dict[int, str] = {}
-        process, names, is_pure = self.process, self.names, self.is_pure
+        is_pure = self.is_pure
 
         def flush() -> bytes:
             reply = self._reply(self._dict_columns(results, parents), parents, errors)
@@ -137,37 +174,30 @@ class PlainStep(Step):
             errors.clear()
             return reply
 
-        for number, cells in enumerate(zip(*self.cells.values()) if names else [()] * rows):
+        def one_by_one(number: int, found: Any) -> Iterator[Any]:
             try:
-                found = (
-                    process(*cells)
-                    if self.takes_cells
-                    else process(dict(zip(names, cells)))
-                )
-                if type(found) is list and is_pure:
-                    results += found
-                    parents += [number] * len(found)
-                else:
-                    for row in self._iterable(found):
-                        results.append(_snapshot(row))
-                        parents.append(number)
-                        if len(results) >= _MAX_REPLY_ROWS:
-                            yield flush()
+                if type(found) not in (GeneratorType, list):
+                    _check_rows(found)
+                for row in found:
+                    yield _snapshot(row)
             except Exception as error:
                 errors[len(results)] = self._absorb_at(number, error)
-                results.append(_FAILED)
-                parents.append(number)
+                yield _FAILED
+
+        for number, found in enumerate(self._call(rows, results, lambda error: error)):
+            if is_pure and type(found) is list:
+                results += found
+                parents += [number] * len(found)
+            else:
+                for row in one_by_one(number, found):
+                    results.append(row)
+                    parents.append(number)
+                    if len(results) >= _MAX_REPLY_ROWS:
+                        yield flush()
             if len(results) >= _MAX_REPLY_ROWS:
                 yield flush()
         if results:
             yield flush()
-
-    @staticmethod
-    def _iterable(found: Any) -> Iterable[Any]:
-        is_one = isinstance(found, (Mapping, str, bytes)) or hasattr(found, "dtypes")
-        if is_one or not isinstance(found, Iterable):
-            raise _wrong_result("a list of dicts in rows mode", found)
-        return found
 
     def _written_columns(
         self, results: list[Any], written: Sequence[str]
@@ -178,8 +208,7 @@ class PlainStep(Step):
                 if result is _FAILED:
                     results[number] = (None,) * len(written)
                 elif type(result) is not tuple:
-                    error = _wrong_result("a dict in row mode", result)
-                    raise error.at_row(number, self._row(number))
+                    raise self._at_row(_wrong_result("a dict in row mode", result), number)
         return {name: list(map(itemgetter(i), results)) for i, name in enumerate(written)}
 
     def _dict_columns(
@@ -189,8 +218,7 @@ class PlainStep(Step):
             expected = "a dict in row mode" if self.mode == "row" else "dicts in rows mode"
             for i, result in enumerate(results):
                 if result is not _FAILED and not isinstance(result, Mapping):
-                    error = _wrong_result(expected, result)
-                    raise error.at_row(parents[i], self._row(parents[i]))
+                    raise self._at_row(_wrong_result(expected, result), parents[i])
                 results[i] = {} if result is _FAILED else dict(result)
 
         # Usually every row has the keys of the first, and no others.
@@ -225,9 +253,8 @@ class PlainStep(Step):
                 values = list(values)
                 for i in errors:
                     values[i] = original[parents[i]] if original else None
-            encoded.append(
-                self.encode(output, values, None if self.mode == "rows" else original)
-            )
+            is_comparable = self.mode != "rows" and output.name not in self.numbers
+            encoded.append(self.encode(output, values, original if is_comparable else None))
 
         for name, values in returned.items():
             self.refuse_new_column(name, values)

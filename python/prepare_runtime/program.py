@@ -10,19 +10,18 @@ import ast
 import builtins
 import re
 import sys
-import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from .failure import PYTHON_2_HINT, STEP_FILE, SYNTAX_ERROR, UNDEFINED_FUNCTION, StepError
-from .supervision import Interrupted
+from .supervision import CANCELS
 
 _STEP_MODULE = "prepare_step"
 _INTERRUPTED = "_prepare_interrupted"
 
-_PYTHON_2_SYNTAX = re.compile(
+_PYTHON_2_SYNTAX = (
     r"\b(print|exec)\s+[^\s(=]|\bexcept\s[^:(]*,|\braise\s+\w+\s*,|\bur['\"]|<>|`"
     r"|\b\d+L\b|\b0\d+\b"
 )
@@ -53,6 +52,8 @@ def parse_source(file: str, text: str) -> Source:
 
     # Code is often indented along with the SQL around it.
     if re.match(r"(\s*\n)?[ \t]+\S", text):
+        import textwrap
+
         text = textwrap.dedent(text)
 
     try:
@@ -66,7 +67,7 @@ def parse_source(file: str, text: str) -> Source:
             f"has a syntax error at line {number}: {error.msg}",
             SYNTAX_ERROR,
             detail=f"The line is: {line}",
-            hint=PYTHON_2_HINT if _PYTHON_2_SYNTAX.search(line) else None,
+            hint=PYTHON_2_HINT if re.search(_PYTHON_2_SYNTAX, line) else None,
         ) from None
 
 
@@ -77,7 +78,7 @@ class Program:
         self.builtins = {
             **vars(builtins),
             "__import__": self._import,
-            _INTERRUPTED: Interrupted,
+            _INTERRUPTED: CANCELS,
         }
         self.main = self._new_module(_STEP_MODULE)
         self.modules = {STEP_FILE: self.main}
@@ -85,6 +86,11 @@ class Program:
 
     def run(self) -> None:
         exec(self.source(STEP_FILE).code, vars(self.main))
+
+    def clear(self) -> None:
+        """Functions refer back to their module, so all would wait for the collector."""
+        for module in self.modules.values():
+            vars(module).clear()
 
     def source(self, file: str) -> Source:
         return parse_source(file, self.sources[file])

@@ -22,6 +22,9 @@ PURE_MODULES = frozenset(
     unicodedata urllib.parse zlib zoneinfo""".split()
 )
 
+# Vectorized code is never row-wise unless declared so, but may be shown to keep no state.
+FRAME_MODULES = frozenset({"numpy", "pandas"})
+
 _VARYING_MODULES = {
     "random": "random numbers",
     "secrets": "random numbers",
@@ -34,8 +37,8 @@ _UNSAFE_NAMES = frozenset(
     """__import__ __builtins__ delattr eval exec getattr getcontext globals setattr
     setcontext setfirstweekday""".split()
 )
-# These are common names for variables too.
-_UNSAFE_CALLS = {"id", "input", "open", "vars"}
+# These are common names for variables too. hash() differs from one process to the next.
+_UNSAFE_CALLS = {"hash", "id", "input", "open", "to_csv", "vars"}
 _IMMUTABLE_TYPES = (type(None), bool, int, float, complex, str, bytes, range, re.Pattern)
 _IMMUTABLE_MODULES = {"datetime", "decimal", "fractions", "ipaddress", "zoneinfo", "typing"}
 
@@ -65,7 +68,9 @@ def _imports(node: ast.AST) -> list[str]:
     return []
 
 
-def _check_statement(node: ast.AST, is_in_function: bool, program: Program) -> None:
+def _check_statement(
+    node: ast.AST, is_in_function: bool, program: Program, modules: frozenset[str]
+) -> None:
     if isinstance(node, (ast.Global, ast.Nonlocal)):
         raise _Stateful(f'assigns the outer variable "{node.names[0]}"')
     if isinstance(node, ast.ClassDef):
@@ -87,7 +92,7 @@ def _check_statement(node: ast.AST, is_in_function: bool, program: Program) -> N
     if is_in_function and isinstance(node, ast.ImportFrom) and node.level:
         raise _Stateful("imports a library inside a function")
     for module in _imports(node):
-        if not program.is_library(module) and module not in PURE_MODULES:
+        if not program.is_library(module) and module not in modules:
             raise _Stateful(f'imports "{module}"')
         if program.is_library(module) and is_in_function:
             raise _Stateful("imports a library inside a function")
@@ -173,8 +178,8 @@ def _mutable_globals(program: Program) -> dict[str, int]:
     return depths
 
 
-def find_state(program: Program) -> str | None:
-    """What keeps the program from being proven row-wise, or None."""
+def find_state(program: Program, modules: frozenset[str]) -> str | None:
+    """What stands in the way of the proof, or None. The code may import those modules."""
     trees = [syntax.parents_of(program.source(file).tree) for file in program.sources]
     nodes = [
         (node, parents, syntax.enclosing_scope(node, parents) is not None)
@@ -183,7 +188,7 @@ def find_state(program: Program) -> str | None:
     ]
     try:
         for node, _, is_in_function in nodes:
-            _check_statement(node, is_in_function, program)
+            _check_statement(node, is_in_function, program, modules)
 
         # Names are matched whatever their scope or module, which errs on the safe side.
         depths = _mutable_globals(program)

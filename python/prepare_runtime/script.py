@@ -18,6 +18,10 @@ from .step import Input, Step
 _MAX_REPLY_ROWS = 65536
 
 
+def _frame(inputs: Sequence[Input], columns: Sequence[wire.Column], rows: int) -> Any:
+    return frames.to_frame(frames.to_arrays(inputs, columns, rows), rows)
+
+
 def _with_index_as_columns(frame: Any) -> Any:
     """Unnamed integer labels are only what is left of row numbers."""
     index = frame.index
@@ -57,14 +61,13 @@ class ScriptStep(Step):
     ) -> None:
         super().__init__(program, settings, layout)
         self.variables = vars(program.main)
+        self.variables["__name__"] = "__main__"
         self.other_names = iter(settings["others"])
         self.gatherer = Gatherer(settings.get("sample"), settings.get("seed"))
 
     def add_table(self, table: wire.Message) -> None:
         inputs = [Input(*column) for column in table.meta]
-        self.variables[next(self.other_names)] = frames.to_frame(
-            inputs, table.columns, table.rows
-        )
+        self.variables[next(self.other_names)] = _frame(inputs, table.columns, table.rows)
 
     def feed(self, batch: wire.Message) -> Iterator[bytes]:
         if self.settings["input"] == "all":
@@ -80,9 +83,7 @@ class ScriptStep(Step):
     def _run(self, columns: Sequence[wire.Column], rows: int) -> Iterator[bytes]:
         names = self.settings["outputs"]
         if self.settings["input"] != "none":
-            self.variables[self.settings["variable"]] = frames.to_frame(
-                self.inputs, columns, rows
-            )
+            self.variables[self.settings["variable"]] = _frame(self.inputs, columns, rows)
         del columns
 
         try:
@@ -107,9 +108,13 @@ class ScriptStep(Step):
         return self.variables[name]
 
     def _frame_replies(self, frame: Any) -> Iterator[bytes]:
-        for start in range(0, max(len(frame), self.is_discovery), _MAX_REPLY_ROWS):
-            part = frame.iloc[start : start + _MAX_REPLY_ROWS]
-            yield frames.reply(self, frames.frame_columns(part), len(part), {}, {})
+        arrays, rows = frames.arrays_of(frame), len(frame)
+
+        # Discovery learns the columns even of a frame that has no rows.
+        for start in range(0, max(rows, self.is_discovery), _MAX_REPLY_ROWS):
+            end = min(start + _MAX_REPLY_ROWS, rows)
+            part = frames.select(arrays, slice(start, end))
+            yield frames.reply(self, part, end - start, {}, {})
 
     def _variables_reply(self, values: Mapping[str, Any]) -> bytes:
         encoded = []

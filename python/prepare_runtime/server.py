@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextvars import Context
 from typing import Any
 
 from . import failure, wire
 from .analysis import Analysis
-from .failure import STEP_FILE, UNDEFINED_OBJECT, StepError
+from .failure import UNDEFINED_OBJECT, StepError
 from .plain import PlainStep
 from .program import Program
 from .purity import find_variation
 from .step import Step
-from .supervision import Interrupted, supervised
+from .supervision import CANCELS, supervised
 
 Settings = Mapping[str, Any]
-
-_executions: dict[int, Step] = {}
 
 
 def _read_code(settings: Settings) -> str:
@@ -32,102 +31,99 @@ def _read_code(settings: Settings) -> str:
         raise StepError(f"could not read its file: {error}", UNDEFINED_OBJECT) from None
 
 
-def _analyze(program: Program, settings: Settings, columns: list[str]) -> Analysis:
-    if settings["vectorize"]:
-        from .vectorized import count_columns_with_len
-
-        count_columns_with_len(program)
-    program.run()
-    return Analysis(program, settings, columns)
-
-
 def _describe(program: Program, settings: Settings, columns: list[str]) -> dict[str, Any]:
-    if settings["mode"] != "script":
-        return _analyze(program, settings, columns).describe()
-    program.source(STEP_FILE)
-    return {"state": "is a whole script", "varies": find_variation(program)}
+    if settings["mode"] == "script":
+        return {"varies": find_variation(program)}
+    return Analysis(program, settings, columns).describe()
 
 
-def _open(program: Program, settings: Settings, layout: Mapping[str, Any]) -> Step:
+def _step_type(settings: Settings) -> type[Step]:
+    """Only the steps that need pandas import it."""
     if settings["mode"] == "script":
         from .script import ScriptStep
 
-        return ScriptStep(program, settings, layout)
-
-    step_type: Any = PlainStep
+        return ScriptStep
     if settings["vectorize"]:
         from .vectorized import VectorizedStep
 
-        step_type = VectorizedStep
-
-    step = step_type(program, settings, layout)
-    step.start(_analyze(program, settings, step.names))
-    started: Step = step
-    return started
+        return VectorizedStep
+    return PlainStep
 
 
-def _answer(
-    request: wire.Message, settings: Settings, libraries: Mapping[str, str]
-) -> Iterator[bytes]:
-    if request.kind in (wire.DESCRIBE, wire.OPEN):
-        # A query that fails never closes its executions.
-        for abandoned in request.meta["abandoned"]:
-            _executions.pop(abandoned, None)
+class _Execution:
+    def __init__(self, is_compiling: bool) -> None:
+        # What code prints while the compiler tries it out is of no use to anyone.
+        self.is_quiet = is_compiling
+        # Holds such settings as decimal's precision, which must not reach other steps.
+        self.context = Context()
+        self.program: Program | None = None
+        self.step: Step | None = None
 
-        program = Program(_read_code(settings), libraries)
-        try:
-            if request.kind == wire.OPEN:
-                _executions[request.execution] = _open(program, settings, request.meta)
-            else:
-                description = _describe(program, settings, request.meta["columns"])
-                yield wire.pack(wire.DESCRIBE, meta=description)
-        except (Interrupted, GeneratorExit):
-            raise
-        except BaseException as error:
-            raise failure.explain(error, program.sources) from None
-        return
+    def start(
+        self, request: wire.Message, settings: Settings, libraries: Mapping[str, str]
+    ) -> Iterator[bytes]:
+        self.program = program = Program(_read_code(settings), libraries)
+        if request.kind == wire.OPEN:
+            self.step = _step_type(settings)(program, settings, request.meta)
+        else:
+            description = _describe(program, settings, request.meta["columns"])
+            yield wire.pack(wire.DESCRIBE, meta=description)
 
-    step = _executions[request.execution]
-    try:
+    def answer(self, request: wire.Message) -> Iterator[bytes]:
+        if self.step is None:
+            raise ValueError("the step is not open")
         if request.kind == wire.ROWS:
-            yield from step.feed(request)
+            yield from self.step.feed(request)
         elif request.kind == wire.TABLE:
-            step.add_table(request)
+            self.step.add_table(request)
         elif request.kind == wire.FINISH:
-            yield from step.finish()
-        elif request.kind == wire.CLOSE:
-            # Its functions refer back to a module, so it would wait for the collector.
-            for module in _executions.pop(request.execution).program.modules.values():
-                vars(module).clear()
-    except (Interrupted, GeneratorExit):
-        raise
-    except BaseException as error:
-        raise step.explain(error) from None
+            yield from self.step.finish()
+
+    def describe_failure(self, error: BaseException) -> dict[str, Any]:
+        if isinstance(error, CANCELS):
+            return {"interrupted": True}
+        if self.step:
+            return vars(self.step.explain(error))
+        return vars(failure.explain(error, self.program.sources if self.program else {}))
 
 
-def _is_compiling(request: wire.Message) -> bool:
-    """What code prints while the compiler tries it out is of no use to anyone."""
-    if request.kind in (wire.DESCRIBE, wire.OPEN):
-        return bool(request.meta["discover"])
-    return _executions[request.execution].is_discovery
+_executions: dict[int, _Execution] = {}
+
+
+def _close(number: int) -> None:
+    execution = _executions.pop(number, None)
+    if execution and execution.program:
+        execution.program.clear()
 
 
 def serve(
     batch: bytes, settings: Settings, libraries: Mapping[str, str]
 ) -> Iterator[bytes]:
-    """Yields the replies to one request. A failure is a reply too."""
+    """Yields the replies to one request. A failure is a reply too, and the last."""
     request = wire.unpack(batch)
-    is_quiet = _is_compiling(request)
-    replies = _answer(request, settings, libraries)
+    if request.kind == wire.CLOSE:
+        _close(request.execution)
+        return
+
+    if request.kind in (wire.DESCRIBE, wire.OPEN):
+        # A query that fails elsewhere never closes its executions.
+        for abandoned in request.meta["abandoned"]:
+            _close(abandoned)
+        execution = _Execution(request.meta["discover"])
+        replies = execution.start(request, settings, libraries)
+        if request.kind == wire.OPEN:
+            _executions[request.execution] = execution
+    else:
+        execution = _executions[request.execution]
+        replies = execution.answer(request)
 
     while True:
         try:
-            with supervised(is_quiet):
-                reply = next(replies, None)
-        except Interrupted:
-            reply = wire.pack(wire.FAILURE, meta={"interrupted": True})
-        except StepError as error:
-            reply = wire.pack(wire.FAILURE, meta=vars(error))
+            with supervised(execution.is_quiet):
+                reply = execution.context.run(lambda: next(replies, None))
+        except BaseException as error:
+            reply = wire.pack(wire.FAILURE, meta=execution.describe_failure(error))
+            _close(request.execution)
         if reply is None:
             return
         yield reply

@@ -1,43 +1,60 @@
 """Rewrites process(row) to take its cells as arguments, so that no dict is built.
 
-This is done only where it cannot be told apart: every use of the row is row["name"],
-and a cell is never read before it exists. Line numbers are kept.
+This is done only where it cannot be told apart: every use of the row is row["name"] or
+row.get("name"), and a cell is never read before it exists. Line numbers are kept.
 """
 
 from __future__ import annotations
 
 import ast
 import copy
-from collections.abc import Callable, Sequence
-from types import FunctionType
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from types import CodeType, FunctionType
 from typing import Any
 
 from . import syntax
-from .access import Access
+from .access import Access, Use
+
+
+def _id(node: ast.AST) -> str:
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 class _CellsToVariables(ast.NodeTransformer):
-    def __init__(self, row: str, variables: dict[str, str], access: Access) -> None:
+    def __init__(
+        self,
+        row: str,
+        variables: Mapping[str, str],
+        returned: Sequence[str],
+        numbers: Mapping[str, str],
+    ) -> None:
         self.row = row
         self.variables = variables
-        self.returned = access.writes
-        self.numbers = {variables[name] for name in access.numbers if name in variables}
+        self.returned = returned
+        self.numbers = {variables[name]: function for name, function in numbers.items()}
+
+    def _cell(self, key: ast.AST, context: ast.expr_context) -> ast.Name:
+        variable = self.variables[syntax.string_constant(key) or ""]
+        return ast.copy_location(ast.Name(variable, context), key)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        """A cell that arrives as a number needs no float() or int()."""
+        if isinstance(node.func, ast.Attribute) and _id(node.func.value) == self.row:
+            return self._cell(node.args[0], ast.Load())
+
         self.generic_visit(node)
-        if len(node.args) != 1 or getattr(node.args[0], "id", None) not in self.numbers:
+        if len(node.args) != 1 or self.numbers.get(_id(node.args[0])) != _id(node.func):
             return node
+
+        # A cell that arrives as a number needs float() or int() only to fail on None.
         cell = node.args[0]
-        cell_type = ast.Attribute(cell, "__class__", ast.Load())
-        is_converted = ast.Compare(cell_type, [ast.Is()], [node.func])
-        return ast.copy_location(ast.IfExp(is_converted, cell, node), node)
+        is_filled = ast.Compare(cell, [ast.IsNot()], [ast.Constant(None)])
+        return ast.copy_location(ast.IfExp(is_filled, cell, node), node)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
-        if getattr(node.value, "id", None) != self.row:
+        if _id(node.value) != self.row:
             return self.generic_visit(node)
-        variable = self.variables[syntax.string_constant(node.slice) or ""]
-        return ast.copy_location(ast.Name(variable, node.ctx), node)
+        return self._cell(node.slice, node.ctx)
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
         """What is left of the row is "return row"."""
@@ -47,6 +64,16 @@ class _CellsToVariables(ast.NodeTransformer):
             ast.Name(self.variables[n], ast.Load()) for n in self.returned
         ]
         return ast.copy_location(ast.Tuple(cells, ast.Load()), node)
+
+
+def _is_one_cell(use: Use) -> bool:
+    """Is this row["name"], or a row.get() whose default does nothing by being evaluated?"""
+    node = use.node
+    if isinstance(node, ast.Subscript):
+        return isinstance(node.slice, ast.Constant) and not isinstance(node.ctx, ast.Del)
+    if isinstance(node, ast.Call) and not use.writes and not node.keywords:
+        return len(node.args) <= 2 and isinstance(node.args[-1], ast.Constant)
+    return False
 
 
 def _can_specialize(
@@ -70,37 +97,26 @@ def _can_specialize(
         if isinstance(parents[use.node], ast.Assign)
     }
     for use in access.uses:
-        node = use.node
-        if not isinstance(node, ast.Subscript) or not isinstance(node.slice, ast.Constant):
+        line = getattr(use.node, "lineno", 0)
+        is_set = use.column in inputs or line > set_by_line.get(use.column, line)
+        if not _is_one_cell(use) or (use.reads and not is_set):
             return False
-        if isinstance(node.ctx, ast.Del):
-            return False
-        if use.writes and syntax.enclosing_scope(node, parents) is not definition:
-            return False
-        is_set = use.column in inputs or node.lineno > set_by_line.get(
-            use.column, node.lineno
-        )
-        if use.reads and not is_set:
+        if use.writes and syntax.enclosing_scope(use.node, parents) is not definition:
             return False
     return True
 
 
-def specialize(
-    function: Callable[..., Any],
+@lru_cache(maxsize=64)
+def _rewritten(
     definition: ast.FunctionDef,
-    access: Access,
-    inputs: Sequence[str],
-) -> Callable[..., Any] | None:
-    """A function of the input cells, or None.
-
-    Where the original returns the row, this returns a tuple of the cells it writes.
-    """
-    if not _can_specialize(definition, access, inputs):
-        return None
-
-    columns = list(dict.fromkeys([*inputs, *access.writes]))
+    file: str,
+    columns: tuple[str, ...],
+    returned: tuple[str, ...],
+    numbers: tuple[tuple[str, str], ...],
+) -> CodeType:
     variables = {name: f"_cell{number}" for number, name in enumerate(columns)}
-    rewriter = _CellsToVariables(definition.args.args[0].arg, variables, access)
+    row = definition.args.args[0].arg
+    rewriter = _CellsToVariables(row, variables, returned, dict(numbers))
 
     rewritten = copy.deepcopy(definition)
     rewritten.body = [rewriter.visit(statement) for statement in rewritten.body]
@@ -108,11 +124,33 @@ def specialize(
     rewritten.args.defaults = []
 
     module = ast.fix_missing_locations(ast.Module([rewritten], []))
-    compiled = compile(module, function.__code__.co_filename, "exec", dont_inherit=True)
-    code = next(
+    constants = compile(module, file, "exec", dont_inherit=True).co_consts
+    return next(
         item
-        for item in compiled.co_consts
-        if getattr(item, "co_name", "") == definition.name
+        for item in constants
+        if isinstance(item, CodeType) and item.co_name == definition.name
+    )
+
+
+def specialize(
+    function: Callable[..., Any],
+    definition: ast.FunctionDef,
+    access: Access,
+    inputs: Sequence[str],
+    numbers: Mapping[str, str],
+) -> Callable[..., Any] | None:
+    """A function of the input cells, or None.
+
+    "numbers" has "int" or "float" for each input that arrives as one. Where the original
+    returns the row, the result returns a tuple of the cells that it writes.
+    """
+    if not _can_specialize(definition, access, inputs):
+        return None
+
+    columns = tuple(dict.fromkeys([*inputs, *access.writes]))
+    file = function.__code__.co_filename
+    code = _rewritten(
+        definition, file, columns, tuple(access.writes), tuple(numbers.items())
     )
 
     # A new cell starts empty.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +10,10 @@ import plpy
 from . import cells, failure, wire
 from .failure import DATA_EXCEPTION, StepError
 from .program import Program
+from .supervision import CANCELS, printable
+
+# A column of a reply, and what discovery reports about it
+Encoded = tuple[wire.Column, dict[str, Any]]
 
 
 class Input(NamedTuple):
@@ -24,8 +27,14 @@ class Output(NamedTuple):
     keeps_type: bool  # it replaces an input of the same type, in the same row
 
 
+def is_from_code(error: Exception) -> bool:
+    return not isinstance(error, (StepError, *CANCELS))
+
+
 class Step:
     """One execution. In discovery it finds its outputs, and sends them as text."""
+
+    takes_frames = True
 
     def __init__(
         self, program: Program, settings: Mapping[str, Any], layout: Mapping[str, Any]
@@ -38,7 +47,7 @@ class Step:
         self.kinds = dict(layout["inputs"])
         self.is_discovery: bool = layout["discover"]
         self.outputs = [self._output(*column) for column in layout["outputs"]]
-        self.table_columns: list[str] = layout.get("columns", self.names)
+        self.table_columns: list[str] = layout["columns"]
         self.records_errors: bool = layout["records_errors"]
         self.is_tolerant = bool(settings.get("tolerant"))
         self.style_hint: str | None = None
@@ -46,11 +55,7 @@ class Step:
 
     def _output(self, name: str, kind: str, keeps_type: bool) -> Output:
         # Whole numbers that came from text go back without the ".0" that pandas may add.
-        if (
-            kind == "text"
-            and self.settings.get("vectorize", True)
-            and self.kinds.get(name) == "integer"
-        ):
+        if kind == "text" and self.takes_frames and self.kinds.get(name) == "integer":
             kind = "integer"
         return Output(name, kind, keeps_type)
 
@@ -64,21 +69,25 @@ class Step:
         return iter(())
 
     def explain(self, error: BaseException) -> StepError:
+        if isinstance(error, CANCELS):
+            raise error
         return failure.explain(
             error, self.program.sources, self.table_columns, self.style_hint
         )
 
+    def tolerates(self, error: Exception) -> bool:
+        return self.is_tolerant and is_from_code(error)
+
     def absorb(self, error: Exception) -> str:
         """The message to record for a row's error, in a step that goes on."""
-        message = failure.summary(error).replace("\0", "").encode(errors="replace").decode()
         if not self._has_warned:
             self._has_warned = True
             plpy.warning(
-                f"step {self.number} {self.explain(error).message}",
+                printable(f"step {self.number} {self.explain(error).message}"),
                 hint="It goes on, as stopOnError is false. "
                 "Set errorColumn to see every error.",
             )
-        return message
+        return printable(failure.summary(error))
 
     def output_columns(self, returned: Iterable[str]) -> list[Output]:
         if not self.is_discovery:
@@ -100,9 +109,9 @@ class Step:
 
     def encode(
         self, output: Output, values: Sequence[Any], original: Sequence[Any] | None
-    ) -> tuple[wire.Column, dict[str, Any]]:
-        """A column for the reply, and what discovery reports about it."""
-        if output.keeps_type and _is_same(values, original):
+    ) -> Encoded:
+        """The original is the text of the input of that name, row for row."""
+        if output.keeps_type and is_same(values, original):
             return wire.Column(wire.UNCHANGED), {}
 
         encode = cells.encode_text if self.is_discovery else cells.encode
@@ -123,7 +132,7 @@ class Step:
     def reply(
         self,
         rows: int,
-        encoded: Sequence[tuple[wire.Column, dict[str, Any]]],
+        encoded: Sequence[Encoded],
         errors: Mapping[int, str],
         parents: Sequence[int] | None = None,
     ) -> bytes:
@@ -132,16 +141,16 @@ class Step:
             return wire.pack(wire.ROWS, rows, [found for _, found in encoded], columns)
 
         if self.records_errors:
-            messages = (
-                [errors.get(row, "") for row in range(rows)] if errors else [""] * rows
-            )
+            messages = [""] * rows
+            for row, message in errors.items():
+                messages[row] = message
             columns.append(cells.encode_text(messages, "text", "error"))
         if parents is not None:
-            columns.append(wire.Column(wire.INTEGERS, array("q", parents).tobytes()))
+            columns.append(wire.numbers(wire.INTEGERS, parents))
         return wire.pack(wire.ROWS, rows, None, columns)
 
 
-def _is_same(values: Sequence[Any], original: Sequence[Any] | None) -> bool:
+def is_same(values: Sequence[Any], original: Sequence[Any] | None) -> bool:
     try:
         return original is not None and list(values) == original
     except (ValueError, TypeError):

@@ -17,6 +17,9 @@ class Interrupted(BaseException):
     """The query was cancelled."""
 
 
+# The second is a cancel that the server took itself, in a query that the code ran.
+CANCELS: tuple[type[BaseException], ...] = (Interrupted, plpy.spiexceptions.QueryCanceled)
+
 _depth = 0
 
 
@@ -29,6 +32,11 @@ def _interrupt(_signal: int, _frame: FrameType | None) -> None:
 signal.signal(signal.SIGVTALRM, _interrupt)
 
 
+def printable(text: str) -> str:
+    """Without NUL and lone surrogates, which the server does not take."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
 class _Notices(io.TextIOBase):
     def __init__(self, quiet: bool) -> None:
         self._quiet = quiet
@@ -39,7 +47,7 @@ class _Notices(io.TextIOBase):
             *lines, self._partial = (self._partial + text).split("\n")
             for line in lines:
                 try:
-                    plpy.notice(line.replace("\0", "").encode(errors="replace").decode())
+                    plpy.notice(printable(line))
                 except plpy.Error:
                     # Sending a notice is where the server itself acts on a cancel.
                     raise Interrupted from None

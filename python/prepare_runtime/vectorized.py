@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,13 @@ import pandas as pd
 
 from . import frames, wire
 from .analysis import Analysis
-from .failure import DATATYPE_MISMATCH, PLAIN_HINT, StepError, wrong_shape
+from .failure import DATATYPE_MISMATCH, PLAIN_HINT, StepError, summary, wrong_shape
+from .frames import Arrays
 from .program import Program
-from .step import Step
+from .step import Step, is_from_code
+
+# A batch that fails is cut into this many, and so on down to single rows.
+_PARTS = 8
 
 
 class _Values(np.ndarray):  # type: ignore[misc]
@@ -25,15 +30,7 @@ class _Values(np.ndarray):  # type: ignore[misc]
         return self.series
 
 
-class Rows(pd.DataFrame):  # type: ignore[misc]
-    """A DataFrame that also reads as Dataiku's mapping of names to Series."""
-
-    @property
-    def _constructor(self) -> Any:
-        return pd.DataFrame
-
-
-class _RowsWithValues(Rows):
+class _RowsWithValues(frames.Rows):
     @property
     def values(self) -> _Values:
         values: _Values = pd.DataFrame(self).values.view(_Values)
@@ -41,85 +38,162 @@ class _RowsWithValues(Rows):
         return values
 
 
-def _length(value: Any) -> int:
-    return len(value.columns if isinstance(value, Rows) else value)
-
-
-def count_columns_with_len(program: Program) -> None:
-    """len(rows) counts columns. pandas needs __len__ to count rows, so len() gives way."""
-    program.builtins["len"] = _length
-
-
-def _in_input_order(result: Any, index: Any, what: str) -> Any:
-    if len(result) != len(index):
-        raise StepError(
-            f"must return {what} for each of its {len(index)} rows, "
-            f"but returned {len(result)}",
-            DATATYPE_MISMATCH,
-            hint="Use rows mode to add or remove rows.",
-        )
-    if not result.index.equals(index) and result.index.is_unique:
-        is_permutation = result.index.dtype.kind == "i" and result.index.isin(index).all()
-        if is_permutation:
-            result = result.reindex(index)
-    return result.reset_index(drop=True)
-
-
 class VectorizedStep(Step):
-    def start(self, analysis: Analysis) -> None:
-        self.mode: str = self.settings["mode"]
+    def __init__(
+        self, program: Program, settings: Mapping[str, Any], layout: Mapping[str, Any]
+    ) -> None:
+        super().__init__(program, settings, layout)
+        analysis = Analysis(program, settings, self.names)
+        self.mode: str = settings["mode"]
+        self.may_retry: bool = layout["retries"]
         self.process = analysis.function
+        self.written = analysis.written
 
-        access = analysis.access
-        self.written = access.writes if access and access.returns_row else None
-
-        calls_values = any(".values()" in text for text in self.program.sources.values())
-        self.rows_type = _RowsWithValues if calls_values else Rows
+        calls_values = any(".values()" in text for text in program.sources.values())
+        self.rows_type = _RowsWithValues if calls_values else frames.Rows
 
     def feed(self, batch: wire.Message) -> Iterator[bytes]:
         # An accessor such as .str leaves its Series in a cycle. The collector counts
         # objects, not bytes, and so would let dozens of earlier batches pile up.
         gc.collect(1)
 
-        errors: dict[int, str] = {}
+        inputs = frames.to_arrays(self.inputs, batch.columns, batch.rows)
         try:
-            result = self.process(
-                self.rows_type(frames.to_frame(self.inputs, batch.columns, batch.rows))
-            )
-            rows, returned = self._result_columns(result, pd.RangeIndex(batch.rows))
+            rows, returned = self._results(inputs, batch.rows)
         except Exception as error:
-            if not self.is_tolerant or isinstance(error, StepError):
-                raise self.explain(error) from None
+            if not self.tolerates(error):
+                raise self._located(error, inputs, batch.rows) from None
+            yield from self._recover(error, inputs, batch.rows)
+        else:
+            yield from self._replies(returned, rows, inputs, {})
 
-            # No one row is to blame, so all of them stay as they came.
-            errors = dict.fromkeys(range(batch.rows), self.absorb(error))
-            kept = [output.name for output in self.outputs]
-            rows, returned = batch.rows, self._inputs_named(batch, kept)
-
-        # Read afresh, since the code may have changed its own copy.
-        originals = {} if self.mode == "rows" else self._inputs_named(batch, list(returned))
+    def _replies(
+        self, returned: Arrays, rows: int, inputs: Arrays, errors: Mapping[int, str]
+    ) -> Iterator[bytes]:
         if rows or self.is_discovery:
+            originals = {} if self.mode == "rows" else inputs
             yield frames.reply(self, returned, rows, originals, errors)
 
-    def _inputs_named(self, batch: wire.Message, names: list[str]) -> dict[str, Any]:
-        return {
-            name: frames.to_series(column, kind, batch.rows)
-            for (name, kind), column in zip(self.inputs, batch.columns)
-            if name in names
-        }
+    def _error_of(self, inputs: Arrays, positions: Any) -> Exception | None:
+        part = frames.select(inputs, positions)
+        try:
+            self.process(frames.to_frame(part, len(positions), self.rows_type))
+        except Exception as error:
+            if not is_from_code(error):
+                raise
+            return error
+        return None
 
-    def _result_columns(self, result: Any, index: Any) -> tuple[int, dict[str, Any]]:
+    def _search(self, inputs: Arrays, positions: Any) -> Iterator[tuple[int, Exception]]:
+        for part in np.array_split(positions, min(_PARTS, len(positions))):
+            error = self._error_of(inputs, part)
+            if error is not None and len(part) == 1:
+                yield int(part[0]), error
+            elif error is not None:
+                yield from self._search(inputs, part)
+
+    def _culprits(
+        self, error: Exception, inputs: Arrays, rows: int
+    ) -> Iterator[tuple[int, Exception]]:
+        """The rows of a failed batch on which the code fails alone, if it may be asked."""
+        if not self.may_retry or not is_from_code(error):
+            return
+
+        # What goes wrong with no rows at all, such as a mistyped name, is no row's fault.
+        without_rows = self._error_of(inputs, np.arange(0))
+        if without_rows is None or summary(without_rows) != summary(error):
+            yield from self._search(inputs, np.arange(rows))
+
+    def _located(self, error: Exception, inputs: Arrays, rows: int) -> StepError:
+        """The batch's error, with the first row that gives the like of it."""
+        number, own_error = next(self._culprits(error, inputs, rows), (0, None))
+        if own_error is None or type(own_error) is not type(error):
+            return self.explain(error)
+        row = frames.select(inputs, slice(number, number + 1))
+        cells = {name: frames.to_values(array)[0] for name, array in row.items()}
+        return self.explain(own_error).at_row(number, cells)
+
+    def _recover(self, error: Exception, inputs: Arrays, rows: int) -> Iterator[bytes]:
+        """Gives the rows that are not to blame the results that they have by themselves."""
+        errors = {n: self.absorb(own) for n, own in self._culprits(error, inputs, rows)}
+        rest = np.delete(np.arange(rows), list(errors))
+        count = 0
+        returned: Arrays = {}
+
+        blame: Exception | None = None if errors else error
+        if errors and len(rest):
+            try:
+                count, returned = self._results(frames.select(inputs, rest), len(rest))
+            except Exception as second_error:
+                if not self.tolerates(second_error):
+                    raise
+                blame = second_error
+        if blame is not None:
+            message = self.absorb(blame) + f" (in a batch of {rows} rows)" * (rows > 1)
+            errors.update(dict.fromkeys(rest.tolist(), message))
+
+        yield from self._mixed_replies(returned, count, inputs, errors)
+
+    def _mixed_replies(
+        self, returned: Arrays, count: int, inputs: Arrays, errors: Mapping[int, str]
+    ) -> Iterator[bytes]:
+        """The rows that failed stay as they came, and in cell and row mode in place."""
+        outputs = self.output_columns(returned)
+        kept = {out.name: inputs[out.name] for out in outputs if out.name in inputs}
+
+        def failed_rows(numbers: list[int]) -> Iterator[bytes]:
+            cells = frames.select(kept, numbers)
+            messages = {row: errors[number] for row, number in enumerate(numbers)}
+            return self._replies(cells, len(numbers), cells, messages)
+
+        if self.mode == "rows":
+            yield from self._replies(returned, count, inputs, {})
+            yield from failed_rows(sorted(errors))
+            return
+
+        done = 0
+        for has_failed, run in groupby(range(count + len(errors)), errors.__contains__):
+            numbers = list(run)
+            if has_failed:
+                yield from failed_rows(numbers)
+            else:
+                results = frames.select(returned, slice(done, done + len(numbers)))
+                done += len(numbers)
+                yield from self._replies(
+                    results, len(numbers), frames.select(inputs, numbers), {}
+                )
+
+    def _results(self, inputs: Arrays, rows: int) -> tuple[int, Arrays]:
+        """Calls the code. Gives the number of rows that it returns, and their columns."""
+        result = self.process(frames.to_frame(inputs, rows, self.rows_type))
         if self.mode == "cell":
-            series = _in_input_order(self._series(result), index, "a value")
-            return len(series), {self.settings["output"]: series}
+            series = self._in_input_order(self._series(result), rows, "a value")
+            return rows, {self.settings["output"]: frames.array_of(series)}
 
         frame = self._frame(result)
         if self.mode == "row":
-            frame = _in_input_order(frame, index, "a row")
-        columns = frames.frame_columns(frame)
+            frame = self._in_input_order(frame, rows, "a row")
+        arrays = frames.arrays_of(frame)
         if self.written is not None:
-            columns = {name: columns[name] for name in columns if name in self.written}
-        return len(frame), columns
+            arrays = {name: arrays[name] for name in arrays if name in self.written}
+        return len(frame.index), arrays
+
+    def _in_input_order(self, result: Any, rows: int, what: str) -> Any:
+        if len(result.index) != rows:
+            raise StepError(
+                f"must return {what} for each of its {rows} rows, "
+                f"but returned {len(result.index)}",
+                DATATYPE_MISMATCH,
+                hint="Use rows mode to add or remove rows.",
+            )
+
+        # groupby() puts its keys ahead of the row numbers. A column's values are none.
+        labels = result.index.get_level_values(-1)
+        are_numbers = labels.dtype.kind == "i" and labels.name not in self.names
+        if not are_numbers or labels.is_monotonic_increasing:
+            return result
+        order = labels.argsort()
+        return result.iloc[order] if (labels[order] == np.arange(rows)).all() else result
 
     @staticmethod
     def _series(result: Any) -> Any:

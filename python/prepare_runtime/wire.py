@@ -53,6 +53,12 @@ class Column(NamedTuple):
         return [None if null else number for number, null in zip(numbers, self.mask)]
 
 
+def numbers(encoding: bytes, values: Sequence[Any], mask: bytes | None = None) -> Column:
+    return Column(
+        encoding, struct.pack(f"={len(values)}{encoding.decode()}", *values), mask
+    )
+
+
 class Message(NamedTuple):
     kind: bytes
     execution: int
@@ -89,7 +95,9 @@ def pack(
     text = b""
     if meta is not None:
         # The server takes neither NUL nor a lone surrogate, which an error may quote.
-        escaped = json.dumps(meta, ensure_ascii=False).replace("\\u0000", "\\ufffd")
+        # Between the escaped backslashes, every other one starts an escape.
+        pieces = json.dumps(meta, ensure_ascii=False).split("\\\\")
+        escaped = "\\\\".join(piece.replace("\\u0000", "\\ufffd") for piece in pieces)
         text = escaped.encode(errors="replace")
 
     parts: list[bytes | memoryview] = [_HEADER.pack(kind, 0, rows, len(text)), text]

@@ -6,7 +6,6 @@
 #include "postgres.h"
 
 #include "common/shortest_dec.h"
-#include "utils/json.h"
 #include "utils/lsyscache.h"
 
 #include "bridge/batch.h"
@@ -15,6 +14,7 @@
 #include "functions/numbers/number.h"
 #include "functions/types/narrowest.h"
 #include "sqlgen/cell.h"
+#include "util/json_text.h"
 #include "util/suggest.h"
 
 typedef enum Packing
@@ -168,9 +168,10 @@ batch_describe(const Batch *batch)
 	appendStringInfoChar(json, '[');
 	for (int i = 0; i < batch->width; i++)
 	{
-		appendStringInfoString(json, i ? ",[" : "[");
-		escape_json(json, batch->columns[i].name);
-		appendStringInfo(json, ",\"%s\"]", batch->columns[i].kind);
+		const BatchColumn *column = &batch->columns[i];
+
+		appendStringInfo(json, "%s[%s,\"%s\"]", i ? "," : "", json_quoted(column->name),
+						 column->kind);
 	}
 	appendStringInfoChar(json, ']');
 	return json->data;
@@ -186,14 +187,14 @@ append_bytes(StringInfo buffer, const void *bytes, int size)
 	buffer->len += size;
 }
 
-/* The real 0.1 is meant as 0.1, not as 0.10000000149. */
-static Datum
-real_as_double(Datum value)
+double
+real_as_double(float4 real)
 {
 	char digits[FLOAT_SHORTEST_DECIMAL_LEN];
+	int length = float_to_shortest_decimal_buf(real, digits);
+	double value;
 
-	float_to_shortest_decimal_buf(DatumGetFloat4(value), digits);
-	return Float8GetDatum(strtod(digits, NULL));
+	return parse_double(digits, length, &value) ? value : real;
 }
 
 static inline bool
@@ -234,7 +235,7 @@ batch_add(Batch *batch, const Datum *values, const bool *nulls)
 			if (is_null)
 				value = 0;
 			else if (column->packing == PACK_REAL)
-				value = real_as_double(value);
+				value = Float8GetDatum(real_as_double(DatumGetFloat4(value)));
 			append_bytes(&column->data, &value, sizeof(value));
 		}
 		size += column->data.len;

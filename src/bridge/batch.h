@@ -14,8 +14,10 @@ typedef struct Batch Batch;
 /* What the runtime calls values of this type: "text", "integer", "date", ... */
 extern const char *type_kind(Oid typid);
 
-/* A batch of the signature's inputs, which stand at these positions in rows of these types.
- */
+/* The real 0.1 is meant as 0.1, not as 0.10000000149. */
+extern double real_as_double(float4 real);
+
+/* A batch of the signature's inputs, at these positions in rows of these types. */
 extern Batch *batch_of_inputs(const Signature *signature, const int *positions,
 							  const Oid *row_types);
 
@@ -25,8 +27,7 @@ extern Batch *batch_of_table(const List *names, const Oid *row_types);
 /* [[name, kind], ...] */
 extern char *batch_describe(const Batch *batch);
 
-/* Returns the number of bytes that the row takes.  Leaves garbage in the current context.
- */
+/* Returns the row's size in bytes.  Leaves garbage in the current context. */
 extern Size batch_add(Batch *batch, const Datum *values, const bool *nulls);
 
 /* Appends the columns to a request, and empties the batch. */

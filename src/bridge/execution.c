@@ -8,7 +8,6 @@
 #include "catalog/pg_type_d.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
-#include "utils/json.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/typcache.h"
@@ -20,6 +19,9 @@
 
 /* Plain batches double from one row, so that a LIMIT costs at most twice its rows. */
 #define MAX_PLAIN_ROWS 2048
+
+/* Each cell becomes a Python object, and a batch of them should stay in the cache. */
+#define MAX_PLAIN_CELLS 8192
 
 /* Vectorized code can tell where a batch ends, so its batches never vary. */
 #define VECTORIZED_ROWS 65536
@@ -150,35 +152,52 @@ execution_create(const ExecutionSetup *setup)
 	return execution;
 }
 
-static void
-open_execution(Execution *execution)
+static const char *
+json_boolean(bool value)
+{
+	return value ? "true" : "false";
+}
+
+/* The members of an OPEN request, which Step in step.py reads. */
+static char *
+describe_layout(const Execution *execution)
 {
 	const ExecutionSetup *setup = &execution->setup;
 	const Signature *signature = setup->signature;
+	bool is_discovery = setup->result == NULL;
+	int outputs = is_discovery ? 0 : list_length(signature->outputs);
 	StringInfo json = makeStringInfo();
 
-	appendStringInfo(
-		json, "\"step\": %d, \"discover\": %s, \"records_errors\": %s, \"inputs\": %s",
-		signature->step, setup->result ? "false" : "true",
-		signature->records_errors ? "true" : "false", batch_describe(execution->batch));
+	appendStringInfo(json, "\"step\": %d, \"discover\": %s, \"retries\": %s, ",
+					 signature->step, json_boolean(is_discovery),
+					 json_boolean(signature->retries));
+	appendStringInfo(json, "\"records_errors\": %s, \"inputs\": %s, \"numbers\": ",
+					 json_boolean(signature->records_errors),
+					 batch_describe(execution->batch));
+	append_json_names(json, list_concat_copy(signature->integers, signature->floats));
 	appendStringInfoString(json, ", \"columns\": ");
-	append_json_names(json, setup->result ? signature->inputs : setup->table_columns);
+	append_json_names(json, is_discovery ? setup->table_columns : signature->inputs);
 
 	appendStringInfoString(json, ", \"outputs\": [");
-	for (int i = 0;
-		 i < execution->output_count - (setup->result && signature->records_errors); i++)
+	for (int i = 0; i < outputs; i++)
 	{
 		const Output *output = &execution->outputs[i];
 
-		appendStringInfoString(json, i ? ",[" : "[");
-		escape_json(json, output->name);
-		appendStringInfo(json, ",\"%s\",%s]", type_kind(output->typid),
-						 execution->replaced[i] >= 0 ? "true" : "false");
+		appendStringInfo(json, "%s[%s,\"%s\",%s]", i ? "," : "", json_quoted(output->name),
+						 type_kind(output->typid),
+						 json_boolean(execution->replaced[i] >= 0));
 	}
 	appendStringInfoChar(json, ']');
+	return json->data;
+}
 
-	channel_ask(execution->channel,
-				channel_request(execution->channel, MESSAGE_OPEN, 0, json->data));
+static void
+open_execution(Execution *execution)
+{
+	Channel *channel = execution->channel;
+
+	channel_ask(channel,
+				channel_request(channel, MESSAGE_OPEN, 0, describe_layout(execution)));
 	execution->is_open = true;
 	execution->whole_bytes = send_other_tables(execution);
 }
@@ -208,7 +227,11 @@ next_batch_limit(const Execution *execution)
 		return signature->batch > 0 ? signature->batch : VECTORIZED_ROWS;
 	if (execution->batch_reply_bytes > MAX_BATCH_BYTES)
 		return Max(execution->batch_rows / 2, 1);
-	return Max(Min(2 * execution->batch_rows, MAX_PLAIN_ROWS), 1);
+
+	int most =
+		Min(MAX_PLAIN_ROWS, MAX_PLAIN_CELLS / Max(list_length(signature->inputs), 1));
+
+	return Max(Min(2 * execution->batch_rows, most), 1);
 }
 
 /* Returns false when there was nothing left to send. */
@@ -224,8 +247,7 @@ send_next_batch(Execution *execution)
 	row_buffer_reset(rows);
 	MemoryContextReset(execution->batch_memory);
 
-	/* What passes by depends on the reader's query, so it must not end a vectorized batch.
-	 */
+	/* What passes by depends on the reader, so it must not end a vectorized batch. */
 	while (rows->rows < limit && !execution->source_is_done &&
 		   bytes + (signature->frames ? 0 : rows->bytes) < MAX_BATCH_BYTES)
 	{

@@ -13,7 +13,7 @@
 #include "utils/expandedrecord.h"
 
 #include "bridge/batch.h"
-#include "bridge/interpreter.h"
+#include "bridge/channel.h"
 #include "bridge/output.h"
 #include "bridge/row_buffer.h"
 

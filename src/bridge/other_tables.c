@@ -11,6 +11,7 @@
 #include "utils/lsyscache.h"
 
 #include "bridge/execution.h"
+#include "bridge/interpreter.h"
 
 void
 check_whole_size(const Signature *signature, Size bytes)

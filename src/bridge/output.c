@@ -5,8 +5,6 @@
  */
 #include "postgres.h"
 
-#include <math.h>
-
 #include "catalog/pg_type_d.h"
 #include "common/shortest_dec.h"
 #include "miscadmin.h"
@@ -16,9 +14,11 @@
 #include "utils/lsyscache.h"
 #include "utils/timestamp.h"
 
+#include "bridge/batch.h"
 #include "bridge/output.h"
 #include "functions/common/cell_text.h"
 #include "functions/common/slice.h"
+#include "functions/dates/date.h"
 #include "functions/numbers/number.h"
 #include "functions/types/narrowest.h"
 
@@ -29,6 +29,8 @@ output_init(Output *output, int step, const char *name, Oid typid, int32 typmod,
 	Oid input;
 
 	*output = (Output){step, name, typid, typmod, is_declared};
+	if (!is_declared)
+		output->lossless_bit = type_fits_bit(typid == FLOAT4OID ? FLOAT8OID : typid);
 	getTypeInputInfo(typid, &input, &output->input_parameter);
 	fmgr_info(input, &output->input);
 }
@@ -100,13 +102,6 @@ read_integer(Output *output, const char *cell, int length)
 	return value;
 }
 
-/* The bit of text_fits() that tells whether the type's input function loses nothing. */
-static int
-lossless_bit(Oid typid)
-{
-	return type_fits_bit(typid == FLOAT4OID ? FLOAT8OID : typid);
-}
-
 static bool
 is_infinity(const char *cell, int length)
 {
@@ -119,15 +114,12 @@ is_infinity(const char *cell, int length)
 static bool
 was_rounded(Output *output, Datum value, const char *cell, int length)
 {
-	char digits[FLOAT_SHORTEST_DECIMAL_LEN];
 	double exact;
 
 	if (output->typid == FLOAT4OID)
-	{
-		float_to_shortest_decimal_buf(DatumGetFloat4(value), digits);
-		return parse_double(cell, length, &exact) && exact != strtod(digits, NULL);
-	}
-	if (output->typmod < 0 || lossless_bit(output->typid) == 0)
+		return parse_double(cell, length, &exact) &&
+			   exact != real_as_double(DatumGetFloat4(value));
+	if (output->typmod < 0 || output->lossless_bit == 0)
 		return false;
 
 	Datum unrounded = read_with_input_function(output, cell, length, -1);
@@ -137,24 +129,83 @@ was_rounded(Output *output, Datum value, const char *cell, int length)
 	return value != unrounded;
 }
 
-static Datum
-read_text(Output *output, const char *cell, int length)
+/* An inferred type must hold the value without loss; a declared one need not. */
+static inline bool
+may_read(const Output *output, const char *cell, int length)
 {
-	int bit = output->is_declared ? 0 : lossless_bit(output->typid);
-	double number;
+	return output->lossless_bit == 0 || (text_fits(cell, length) & output->lossless_bit) ||
+		   is_infinity(cell, length);
+}
 
-	if (output->typid == INT2OID || output->typid == INT4OID || output->typid == INT8OID)
-		return read_integer(output, cell, length);
-	if (bit && !(text_fits(cell, length) & bit) && !is_infinity(cell, length))
-		does_not_fit(output, cell, length);
-	if (output->typid == FLOAT8OID && parse_double(cell, length, &number))
-		return Float8GetDatum(number);
-
+static Datum
+read_exactly(Output *output, const char *cell, int length)
+{
 	Datum value = read_with_input_function(output, cell, length, output->typmod);
 
 	if (!output->is_declared && was_rounded(output, value, cell, length))
 		does_not_fit(output, cell, length);
 	return value;
+}
+
+/*
+ * A cell's text counts years as ISO 8601 does, where 1 BC is 0 and 2 BC is -1, and
+ * text_fits() knows only those from 1 to 9999.  Returns false for those.
+ */
+static bool
+read_far_moment(Output *output, const char *cell, int length, Datum *value)
+{
+	const char *rest = memchr(cell + 1, '-', length - 1);
+	int64 year;
+
+	if (rest == NULL || rest - cell < 4 || !parse_integer(cell, rest - cell, &year) ||
+		(year >= 1 && year <= 9999) || year != (int32) year)
+		return false;
+
+	char *after_year = slice_to_cstring(slice_between(rest, cell + length));
+	char *in_leap_year = psprintf("2000%s", after_year);
+
+	if (!may_read(output, in_leap_year, strlen(in_leap_year)))
+		return false;
+
+	char *text = psprintf("%04lld%s%s", (long long) (year > 0 ? year : 1 - year),
+						  after_year, year > 0 ? "" : " BC");
+
+	*value = read_exactly(output, text, strlen(text));
+	return true;
+}
+
+static Datum
+read_moment(Output *output, const char *cell, int length)
+{
+	DateValue moment;
+	Datum value;
+
+	/* What text_fits() passes has no more digits than date_read() keeps. */
+	if (output->typmod < 0 && (text_fits(cell, length) & type_fits_bit(output->typid)) &&
+		date_read(cell, length, &moment) && date_kind_type(moment.kind) == output->typid)
+		return date_to_datum(moment);
+	if (read_far_moment(output, cell, length, &value))
+		return value;
+	if (!may_read(output, cell, length))
+		does_not_fit(output, cell, length);
+	return read_exactly(output, cell, length);
+}
+
+static Datum
+read_text(Output *output, const char *cell, int length)
+{
+	Oid typid = output->typid;
+	double number;
+
+	if (typid == INT2OID || typid == INT4OID || typid == INT8OID)
+		return read_integer(output, cell, length);
+	if (typid == DATEOID || typid == TIMESTAMPOID || typid == TIMESTAMPTZOID)
+		return read_moment(output, cell, length);
+	if (!may_read(output, cell, length))
+		does_not_fit(output, cell, length);
+	if (typid == FLOAT8OID && parse_double(cell, length, &number))
+		return Float8GetDatum(number);
+	return read_exactly(output, cell, length);
 }
 
 /* A NUL in a cell looks like the start of one more. */
@@ -254,9 +305,11 @@ read_raw_integer(Output *output, int64 number)
 static Datum
 read_raw_double(Output *output, double number)
 {
-	char digits[DOUBLE_SHORTEST_DECIMAL_LEN];
+	StringInfoData text;
 
-	return read_text(output, digits, double_to_shortest_decimal_buf(number, digits));
+	init_buffer(&text, DOUBLE_SHORTEST_DECIMAL_LEN);
+	append_double_text(&text, number);
+	return read_text(output, text.data, text.len);
 }
 
 static void

@@ -18,6 +18,7 @@ typedef struct Output
 	Oid typid;
 	int32 typmod;
 	bool is_declared;
+	int lossless_bit; /* of text_fits(), where a value must have it to be read */
 	FmgrInfo input;
 	Oid input_parameter;
 

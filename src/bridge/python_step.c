@@ -11,7 +11,7 @@
 #include "utils/lsyscache.h"
 #include "utils/regproc.h"
 
-#include "bridge/interpreter.h"
+#include "bridge/channel.h"
 #include "bridge/python_step.h"
 #include "compiler/keys.h"
 #include "compiler/shards.h"
@@ -40,13 +40,14 @@ python_describe(Pipeline *pipeline, const PythonStep *python)
 
 	Reply *reply =
 		channel_ask(channel, channel_request(channel, MESSAGE_DESCRIBE, 0, json->data));
+	ScriptValue *description = reply ? reply->meta : NULL;
 
-	if (reply == NULL)
+	if (description == NULL)
 		malformed_reply();
 
 	/* Set first, so that the report does not list the calls that read the outputs. */
 	pipeline->report->engine = ENGINE_PYTHON;
-	return reply ? reply->meta : NULL;
+	return description;
 }
 
 void
@@ -64,8 +65,7 @@ no_limit(void)
 	return sql_verbatim(InvalidOid, "ALL");
 }
 
-/* No filter passes a LIMIT, and the planner does not split what is above it by partition.
- */
+/* No filter passes a LIMIT, and what is above one is not split by partition. */
 static void
 fence_rows(Pipeline *pipeline)
 {
@@ -129,27 +129,19 @@ python_order_input(Pipeline *pipeline, PythonStep *python)
 }
 
 PythonOutput *
-python_find_output(const PythonStep *python, const char *name)
+python_add_output(Pipeline *pipeline, PythonStep *python, const char *name)
 {
 	foreach_ptr(PythonOutput, output, python->outputs)
 	{
 		if (strcmp(output->name, name) == 0)
 			return output;
 	}
-	return NULL;
-}
 
-PythonOutput *
-python_add_output(Pipeline *pipeline, PythonStep *python, const char *name)
-{
-	PythonOutput *output = python_find_output(python, name);
 	Column *replaced = column_target(pipeline, name);
+	PythonOutput *output = palloc_object(PythonOutput);
 
-	if (output)
-		return output;
-
-	output = palloc_object(PythonOutput);
-	*output = (PythonOutput){name, TEXTOID, replaced ? replaced->value->typmod : -1};
+	*output =
+		(PythonOutput){.name = name, .typmod = replaced ? replaced->value->typmod : -1};
 	if (replaced)
 		output->typid = getBaseTypeAndTypmod(replaced->value->typid, &output->typmod);
 	else
@@ -192,10 +184,16 @@ python_declare_outputs(Pipeline *pipeline, PythonStep *python)
 	}
 }
 
+/* Unlike sql_cast(), this gives the value the output's typmod too. */
 static SqlExpr *
-typed_null(Oid typid, int32 typmod)
+as_output(SqlExpr *value, const PythonOutput *output)
 {
-	return sql_verbatim(typid, psprintf("NULL::%s", sql_type_name(typid, typmod)));
+	SqlExpr *cast = sql_template(
+		output->typid, "$1::$2", value,
+		sql_verbatim(InvalidOid, sql_type_name(output->typid, output->typmod)));
+
+	cast->typmod = output->typmod;
+	return cast;
 }
 
 static SqlExpr *
@@ -229,6 +227,25 @@ result_value(SqlExpr *call, const List *results, int position)
 					sql_null(type->typid));
 }
 
+/* A step that sees all rows numbers them all; a row-wise one, those of each input row. */
+static void
+order_by_ordinal(Pipeline *pipeline, const PythonStep *python, SqlExpr *field)
+{
+	SqlExpr *ordinal = pipeline_value(pipeline, field);
+
+	ordinal->name = "ordinal";
+	if (!python->is_rowwise)
+	{
+		pipeline->row_order = list_make1(ordinal);
+		pipeline->row_order_note = NULL;
+		pipeline->row_order_may_tie = false;
+	}
+	else if (!python->signature.frames)
+		extend_row_order(pipeline, list_make1(ordinal));
+	else
+		pipeline->row_order = NIL;
+}
+
 static void
 add_call(Pipeline *pipeline, PythonStep *python)
 {
@@ -238,7 +255,7 @@ add_call(Pipeline *pipeline, PythonStep *python)
 	foreach_ptr(PythonOutput, output, python->outputs)
 	{
 		signature->outputs = lappend(signature->outputs, (void *) output->name);
-		results = lappend(results, typed_null(output->typid, output->typmod));
+		results = lappend(results, as_output(sql_verbatim(UNKNOWNOID, "NULL"), output));
 	}
 	if (signature->records_errors)
 		results = lappend(results, sql_null(TEXTOID));
@@ -256,36 +273,16 @@ add_call(Pipeline *pipeline, PythonStep *python)
 	foreach_ptr(PythonOutput, output, python->outputs)
 	{
 		output->value = result_value(call, results, foreach_current_index(output));
-		if (output->typmod < 0)
-			continue;
 
 		/* A function's result has no typmod; the value is already within it. */
-		output->value = sql_template(
-			output->typid, "$1::$2", output->value,
-			sql_verbatim(InvalidOid, sql_type_name(output->typid, output->typmod)));
-		output->value->typmod = output->typmod;
+		if (output->typmod >= 0)
+			output->value = as_output(output->value, output);
 	}
 	if (signature->records_errors)
 		python->error = result_value(call, results, list_length(python->outputs));
-	if (!signature_has_ordinal(signature))
-		return;
-
-	/* A step that sees all rows numbers them all; a row-wise one only those of each input
-	 * row. */
-	SqlExpr *ordinal =
-		pipeline_value(pipeline, result_value(call, results, list_length(results) - 1));
-
-	ordinal->name = "ordinal";
-	if (!python->is_rowwise)
-	{
-		pipeline->row_order = list_make1(ordinal);
-		pipeline->row_order_note = NULL;
-		pipeline->row_order_may_tie = false;
-	}
-	else if (!signature->frames)
-		extend_row_order(pipeline, list_make1(ordinal));
-	else
-		pipeline->row_order = NIL;
+	if (signature_has_ordinal(signature))
+		order_by_ordinal(pipeline, python,
+						 result_value(call, results, list_length(results) - 1));
 }
 
 void

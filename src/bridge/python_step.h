@@ -49,10 +49,7 @@ extern void python_add_input(PythonStep *python, const char *name, SqlExpr *valu
 /* Notes the rows' key.  A step that is not row-wise gets them as one stream, in order. */
 extern void python_order_input(Pipeline *pipeline, PythonStep *python);
 
-extern PythonOutput *python_find_output(const PythonStep *python, const char *name);
-
-/* Adds an output unless it is there.  It takes the type of the column it replaces, or text.
- */
+/* Adds an output unless it is there, with the type of the column that it replaces. */
 extern PythonOutput *python_add_output(Pipeline *pipeline, PythonStep *python,
 									   const char *name);
 

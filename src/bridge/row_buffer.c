@@ -11,6 +11,7 @@
 #include "bridge/row_buffer.h"
 
 #define FIRST_CAPACITY 16
+#define BLOCK_BYTES 4096
 
 RowBuffer *
 row_buffer_create(const List *kept, const Oid *row_types)
@@ -55,22 +56,39 @@ add_to_overflow(RowBuffer *buffer, const Datum *values, const bool *nulls)
 						 row->tts_isnull);
 }
 
+/* Cuts small values from a block, which spares each a palloc() and its rounding up. */
+static inline char *
+reserve(RowBuffer *buffer, Size size)
+{
+	size = MAXALIGN(size);
+	buffer->bytes += size;
+	if (unlikely(size > buffer->free_bytes))
+	{
+		if (size > BLOCK_BYTES / 8)
+			return palloc(size);
+		buffer->free_space = palloc(BLOCK_BYTES);
+		buffer->free_bytes = BLOCK_BYTES;
+	}
+	buffer->free_bytes -= size;
+	buffer->free_space += size;
+	return buffer->free_space - size;
+}
+
 static inline Datum
 copy_value(RowBuffer *buffer, Datum value, int16 length)
 {
 	Pointer original = DatumGetPointer(value);
 
-	if (length != -1 || VARATT_IS_EXTERNAL(original))
+	if (unlikely(length == -1 && VARATT_IS_EXTERNAL_EXPANDED(original)))
 	{
 		value = datumCopy(value, false, length);
 		buffer->bytes += datumGetSize(value, false, length);
 		return value;
 	}
 
-	Size size = VARSIZE_ANY(original);
+	Size size = att_addlength_pointer(0, length, original);
 
-	buffer->bytes += size;
-	return PointerGetDatum(memcpy(palloc(size), original, size));
+	return PointerGetDatum(memcpy(reserve(buffer, size), original, size));
 }
 
 void
@@ -128,5 +146,5 @@ row_buffer_reset(RowBuffer *buffer)
 	}
 	buffer->overflow = NULL;
 	buffer->rows = buffer->rows_in_memory = buffer->overflow_read = 0;
-	buffer->bytes = 0;
+	buffer->bytes = buffer->free_bytes = 0;
 }

@@ -36,6 +36,8 @@ typedef struct RowBuffer
 	Size bytes;
 	Datum *all_values;
 	bool *all_nulls;
+	char *free_space; /* for copies of values */
+	Size free_bytes;
 
 	Tuplestorestate *overflow;
 	TupleTableSlot *overflow_row;

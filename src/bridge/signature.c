@@ -44,6 +44,7 @@ signature_to_json(const Signature *signature)
 	appendStringInfo(json, "{\"step\":%d, \"mode\":\"%s\"", signature->step,
 					 signature_mode_name(signature));
 	append_flag(json, "frames", signature->frames);
+	append_flag(json, "retries", signature->retries);
 	append_flag(json, "whole", signature->whole);
 	append_flag(json, "errors", signature->records_errors);
 	if (signature->batch > 0)
@@ -81,6 +82,7 @@ signature_from_json(const char *json)
 		.step = MEMBER(script_integer, "step"),
 		.mode = script_choice(script_member(object, "mode"), "mode", MODE_NAMES),
 		.frames = MEMBER(script_boolean, "frames"),
+		.retries = MEMBER(script_boolean, "retries"),
 		.whole = MEMBER(script_boolean, "whole"),
 		.records_errors = MEMBER(script_boolean, "errors"),
 		.batch = MEMBER(script_integer, "batch"),

@@ -41,6 +41,7 @@ typedef struct Signature
 	int step;
 	StepMode mode;
 	bool frames;   /* the code takes pandas columns */
+	bool retries;  /* and may be called again on parts of a batch that fails */
 	int batch;	   /* rows per call that the code asked for, or 0 */
 	bool whole;	   /* all rows are held at once */
 	double fanout; /* rows out per row in, for the planner */

@@ -93,39 +93,41 @@ function_body(Pipeline *pipeline, const char *first_line, const char *code)
 	return body->data;
 }
 
+/* The nth name to try for the current step's function, from 1 */
 static char *
-unused_name(Oid schema, const char *view, int step, oidvector *arguments)
+function_name(const Pipeline *pipeline, int attempt)
 {
-	char *name = makeObjectName(view, NULL, psprintf("_step%d", step));
+	const char *view = pipeline->request->view_name;
+	char *label = psprintf("_step%d", pipeline->step->number);
 
-	for (int attempt = 2;
-		 SearchSysCacheExists3(PROCNAMEARGSNSP, CStringGetDatum(name),
-							   PointerGetDatum(arguments), ObjectIdGetDatum(schema));
-		 attempt++)
-		name = makeObjectName(view, NULL, psprintf("_step%d_%d", step, attempt));
-	return name;
+	return makeObjectName(view ? view : "script", NULL,
+						  attempt > 1 ? psprintf("%s_%d", label, attempt) : label);
+}
+
+static bool
+is_own_function(HeapTuple tuple, Oid language, const char *body)
+{
+	Form_pg_proc form = (Form_pg_proc) GETSTRUCT(tuple);
+	bool is_null;
+	Datum source = SysCacheGetAttr(PROCNAMEARGSNSP, tuple, Anum_pg_proc_prosrc, &is_null);
+
+	return form->proowner == GetUserId() && form->prolang == language &&
+		   strcmp(TextDatumGetCString(source), body) == 0;
 }
 
 /* CREATE FUNCTION would insist on a superuser, as the language is untrusted. */
 static Oid
-create_function(const Pipeline *pipeline, Oid language, const char *body)
+create_function(const char *name, Oid schema, oidvector *arguments, Oid language,
+				const char *body)
 {
-	const CompileRequest *request = pipeline->request;
-	Oid schema = request->view_name
-					 ? request->view_schema
-					 : RangeVarGetCreationNamespace(makeRangeVar("pg_temp", "script", -1));
-	Oid type = BYTEAOID;
-	oidvector *arguments = buildoidvector(&type, 1);
 	Datum argument_name = CStringGetTextDatum("batch");
 
 	if (schema_aclcheck(schema, GetUserId(), ACL_CREATE) != ACLCHECK_OK)
 		aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_SCHEMA, get_namespace_name(schema));
 
 	ObjectAddress function = ProcedureCreate(
-		unused_name(schema, request->view_name ? request->view_name : "script",
-					pipeline->step->number, arguments),
-		schema, false, true, BYTEAOID, GetUserId(), language, InvalidOid, body, NULL, NULL,
-		PROKIND_FUNCTION, false, false, true, PROVOLATILE_VOLATILE, PROPARALLEL_SAFE,
+		name, schema, false, true, BYTEAOID, GetUserId(), language, InvalidOid, body, NULL,
+		NULL, PROKIND_FUNCTION, false, false, true, PROVOLATILE_VOLATILE, PROPARALLEL_SAFE,
 		arguments, PointerGetDatum(NULL), PointerGetDatum(NULL),
 		PointerGetDatum(
 			construct_array(&argument_name, 1, TEXTOID, -1, false, TYPALIGN_INT)),
@@ -137,6 +139,41 @@ create_function(const Pipeline *pipeline, Oid language, const char *body)
 		command_run("GRANT EXECUTE ON FUNCTION %s TO PUBLIC",
 					format_procedure_qualified(function.objectId));
 	return function.objectId;
+}
+
+/* sql() leaves a script's functions behind, so one with the same body is used again. */
+static Oid
+function_with_body(Pipeline *pipeline, Oid language, const char *body)
+{
+	const CompileRequest *request = pipeline->request;
+	Oid schema = request->view_name
+					 ? request->view_schema
+					 : RangeVarGetCreationNamespace(makeRangeVar("pg_temp", "script", -1));
+	Oid type = BYTEAOID;
+	oidvector *arguments = buildoidvector(&type, 1);
+
+	for (int attempt = 1;; attempt++)
+	{
+		char *name = function_name(pipeline, attempt);
+		HeapTuple tuple =
+			SearchSysCache3(PROCNAMEARGSNSP, CStringGetDatum(name),
+							PointerGetDatum(arguments), ObjectIdGetDatum(schema));
+
+		if (!HeapTupleIsValid(tuple))
+		{
+			Oid created = create_function(name, schema, arguments, language, body);
+
+			pipeline->step_functions = lappend_oid(pipeline->step_functions, created);
+			return created;
+		}
+
+		Oid found = ((Form_pg_proc) GETSTRUCT(tuple))->oid;
+		bool is_usable = !request->view_name && is_own_function(tuple, language, body);
+
+		ReleaseSysCache(tuple);
+		if (is_usable)
+			return found;
+	}
 }
 
 Oid
@@ -164,11 +201,7 @@ step_function(Pipeline *pipeline, const char *settings, const char *code)
 						 "Have a superuser run CREATE EXTENSION " PYTHON_LANGUAGE ".");
 		return InvalidOid;
 	}
-
-	Oid function = create_function(pipeline, language, body);
-
-	pipeline->step_functions = lappend_oid(pipeline->step_functions, function);
-	return function;
+	return function_with_body(pipeline, language, body);
 }
 
 void
@@ -209,11 +242,10 @@ prepare_drop_step_functions(PG_FUNCTION_ARGS)
 		PG_RETURN_VOID();
 
 	SPI_connect();
-	SPI_execute(
-		psprintf(
-			"SELECT DISTINCT p.oid FROM (SELECT objid AS oid FROM "
-			"pg_event_trigger_dropped_objects() WHERE object_type = 'rule') r " FUNCTIONS_OF_RULES),
-		true, 0);
+	SPI_execute(psprintf("SELECT DISTINCT p.oid FROM (SELECT objid AS oid "
+						 "FROM pg_event_trigger_dropped_objects() "
+						 "WHERE object_type = 'rule') r " FUNCTIONS_OF_RULES),
+				true, 0);
 	MemoryContextSwitchTo(caller);
 	for (uint64 i = 0; i < SPI_processed; i++)
 		functions = lappend_oid(functions, atooid(SPI_getvalue(SPI_tuptable->vals[i],

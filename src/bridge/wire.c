@@ -16,19 +16,19 @@ typedef struct Reader
 	const char *end;
 } Reader;
 
-StringInfo
-wire_start(MessageKind kind, uint64 execution, int rows, const char *json)
+void
+wire_start(StringInfo message, MessageKind kind, uint64 execution, int rows,
+		   const char *json)
 {
-	StringInfo message = makeStringInfo();
 	int32 size = strlen(json);
 
+	resetStringInfo(message);
 	appendStringInfoSpaces(message, VARHDRSZ);
 	appendStringInfoChar(message, kind);
 	APPEND_FIELD(message, execution);
 	APPEND_FIELD(message, rows);
 	APPEND_FIELD(message, size);
 	appendBinaryStringInfo(message, json, size);
-	return message;
 }
 
 void

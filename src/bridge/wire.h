@@ -32,8 +32,7 @@ typedef enum MessageKind
 typedef enum WireEncoding
 {
 	WIRE_TEXT = 't',
-	WIRE_INTEGERS =
-		'q', /* also booleans, and dates and timestamps as the server has them */
+	WIRE_INTEGERS = 'q', /* also booleans, dates and timestamps, as in a Datum */
 	WIRE_DOUBLES = 'd',
 	WIRE_UNCHANGED = '=', /* every cell is that of the input of the same name */
 } WireEncoding;
@@ -61,8 +60,8 @@ typedef struct Reply
 } Reply;
 
 /* A request is built as a bytea, which wire_finish() completes. */
-extern StringInfo wire_start(MessageKind kind, uint64 execution, int rows,
-							 const char *json);
+extern void wire_start(StringInfo message, MessageKind kind, uint64 execution, int rows,
+					   const char *json);
 extern void wire_append_column(StringInfo message, const WireColumn *column, int rows);
 extern bytea *wire_finish(StringInfo message);
 

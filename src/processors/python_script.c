@@ -86,8 +86,7 @@ script_function(Pipeline *pipeline, ScriptInput input, const List *others)
 						 step_has(step, "code") ? step_string(step, "code") : NULL);
 }
 
-/* The relation is read in the view's own SQL, so privileges and dependencies are the usual.
- */
+/* The view's own SQL reads the relation, so privileges and dependencies are the usual. */
 static void
 add_other_table(Pipeline *pipeline, PythonStep *python, const ScriptValue *other)
 {

@@ -113,16 +113,16 @@ static void
 choose_numbers(PythonStep *python, const ScriptValue *description)
 {
 	Signature *signature = &python->signature;
+	List *integers = DESCRIBED(script_strings, "integers");
+	List *floats = DESCRIBED(script_strings, "floats");
 
 	foreach_ptr(SqlExpr, input, python->inputs)
 	{
 		char *name = list_nth(signature->inputs, foreach_current_index(input));
 
-		if (cell_class(input) == CELL_INTEGER &&
-			name_position(DESCRIBED(script_strings, "integers"), name) >= 0)
+		if (cell_class(input) == CELL_INTEGER && name_position(integers, name) >= 0)
 			signature->integers = lappend(signature->integers, name);
-		if (cell_class(input) == CELL_FLOAT &&
-			name_position(DESCRIBED(script_strings, "floats"), name) >= 0)
+		if (cell_class(input) == CELL_FLOAT && name_position(floats, name) >= 0)
 			signature->floats = lappend(signature->floats, name);
 	}
 }
@@ -220,10 +220,16 @@ report_udf(Pipeline *pipeline, const PythonStep *python, const Access *access,
 			report,
 			psprintf("%s, so it sees every row in one process and no filter passes it",
 					 is_declared ? "declared not row-wise"
-								 : psprintf("the code %s", state)),
+								 : psprintf("the code %s",
+											signature->frames ? "is vectorized" : state)),
 			is_declared
 				? NULL
 				: "If each row's result depends on that row alone, set rowwise to true.");
+
+	if (signature->frames && !signature->retries && is_tolerant(pipeline->step))
+		report_note(report,
+					psprintf("the code %s, so an error marks its whole batch", state),
+					NULL);
 
 	if (!access->is_known &&
 		list_length(signature->inputs) == list_length(pipeline->columns) &&
@@ -256,8 +262,7 @@ compile_python_udf(Pipeline *pipeline, const Step *step)
 
 	List *visible = visible_columns(pipeline);
 
-	foreach_ptr(Column, column, visible)
-		python.visible = lappend(python.visible, (void *) column->name);
+	python.visible = column_names(visible);
 
 	ScriptValue *description = python_describe(pipeline, &python);
 	const char *state = DESCRIBED(script_string, "state");
@@ -266,8 +271,9 @@ compile_python_udf(Pipeline *pipeline, const Step *step)
 		DESCRIBED(script_boolean, "returns_row"), DESCRIBED(script_strings, "reads"),
 		DESCRIBED(script_strings, "writes"), DESCRIBED(script_strings, "deletes")};
 
-	python.is_rowwise =
-		step_has(step, "rowwise") ? step_boolean(step, "rowwise") : !state[0];
+	python.is_rowwise = step_has(step, "rowwise") ? step_boolean(step, "rowwise")
+												  : !state[0] && !signature->frames;
+	signature->retries = signature->frames && (python.is_rowwise || !state[0]);
 	choose_inputs(pipeline, &python, &access, visible);
 	choose_numbers(&python, description);
 
