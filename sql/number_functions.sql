@@ -37,8 +37,42 @@ SELECT count(*) FILTER (WHERE prepare.to_numeric(s)::text <> s) AS misread,
        count(*) FILTER (WHERE prepare.round_number(n::float8, places, 'FLOOR') <> (floor(n * scale) / scale)::float8) AS floored,
        count(*) FILTER (WHERE prepare.round_number(n::float8, places, 'CEIL') <> (ceil(n * scale) / scale)::float8) AS ceiled,
        count(*) FILTER (WHERE split_part(prepare.bin_label(s, '0.25', '-1.1'), ' ', 1)::numeric
-                              IS DISTINCT FROM floor((n + 1.1) * 4) * 0.25 - 1.1) AS binned
+                              IS DISTINCT FROM floor((n + 1.1) * 4) * 0.25 - 1.1) AS binned,
+       count(*) FILTER (WHERE prepare.bin_label(n::float8, '0.25', '-1.1') <> prepare.bin_label(s, '0.25', '-1.1')) AS float_binned
 FROM cases;
+
+-- up to 19 digits are read without the C library, and agree with it, also beside a tie
+SELECT count(*) FILTER (WHERE prepare.to_double(s) IS DISTINCT FROM s::float8) AS plain,
+       count(*) FILTER (WHERE prepare.to_double(s, 'EN') IS DISTINCT FROM s::float8) AS in_notation
+FROM (SELECT ((random() * 1e10)::bigint * 1e9 + (random() * 1e9)::bigint) * ('1e-' || i % 22)::numeric
+      FROM generate_series(1, 20000) AS i
+      UNION ALL SELECT 4503599627370496.5 + i + nudge FROM generate_series(0, 3) AS i, unnest('{-0.001, 0, 0.001}'::numeric[]) AS nudge
+      UNION ALL SELECT -9007199254740993 UNION ALL SELECT 18446744073709551617) AS drawn (n),
+     LATERAL (SELECT n::text AS s) AS written;
+
+-- no rounding gives -0
+SELECT prepare.round_number(-1e-40::float8, 30, 'ROUND', 3), prepare.round_number(-0.001::float8, 2);
+
+-- a price has one currency; a code says what a shared symbol means
+SELECT price, prepare.currency_code(price), prepare.currency_amount(price), prepare.currency_digits(price)
+FROM unnest(ARRAY['$5 CAD', 'CAD 5 $', '€5 EUR', '€5 USD', 'USD 5 EUR', '$5 £', '€,50', '( $ 1,200 )', '($5', U&'5\2009zł', 'ABC 5', '5']) AS price;
+
+-- the median agrees with a sort, in memory and from a file
+CREATE TEMP TABLE spread AS
+SELECT i % 7 AS g, CASE i % 7 WHEN 0 THEN 1 WHEN 1 THEN floor(random() * 4) - 2 WHEN 2 THEN floor(random() * 1e6)
+                              ELSE (random() - 0.5) * 10 ^ (random() * 20) END AS x
+FROM generate_series(1, 70003) AS i;
+SET work_mem = '64kB';
+SELECT bool_and(median = (middle[1] + middle[2]) / 2) AS agree
+FROM (SELECT prepare.median() WITHIN GROUP (ORDER BY x), percentile_disc('{0.5, 0.5000001}'::float8[]) WITHIN GROUP (ORDER BY x) AS middle
+      FROM spread GROUP BY GROUPING SETS ((), (g), (g, hashfloat8(x) & 1023)) HAVING grouping(g) = 1 OR g > 1) AS medians
+UNION ALL
+SELECT bool_and(median = middle)
+FROM (SELECT prepare.median() WITHIN GROUP (ORDER BY x), percentile_cont(0.5) WITHIN GROUP (ORDER BY x) AS middle
+      FROM spread WHERE g <= 1 GROUP BY g) AS medians;
+RESET work_mem;
+SELECT v, (SELECT prepare.median() WITHIN GROUP (ORDER BY x) FROM unnest(v::float8[]) AS x)
+FROM unnest(ARRAY['{}', '{NULL}', '{2,NULL,-1}', '{1.5e308,1.7e308}', '{5e-324,5e-324}', '{NaN,1,Infinity}', '{-Infinity,1}']) AS v;
 
 -- exact aggregates round once, and do not overflow on the way
 SELECT v, prepare.exact_sum(x), prepare.exact_avg(x), prepare.exact_variance(x), prepare.exact_stddev(x)

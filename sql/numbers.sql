@@ -57,6 +57,13 @@ SELECT sub_a_b, mul_a_b, div_a_b FROM result;
 SELECT try_step('t', 'NumericalCombinator', '{"columns": ["f"]}');
 SELECT try_step('t', 'NumericalCombinator', '{"columns": ["f", "i"], "add": false, "sub": false, "mul": false, "div": false}');
 
+-- the longest numeric has a mean, and stays if rounding would overflow; text that long is no number
+CREATE TEMP TABLE longest AS SELECT s, s::numeric AS a, s::numeric AS b FROM repeat('9', 131072) AS s, generate_series(1, 2);
+SELECT try('longest', prepare.step('MeanProcessor', '{"columns": ["a", "b"], "outputColumn": "mean"}')
+                   || prepare.step('RoundProcessor', '{"columns": ["b"], "precision": 1}')
+                   || prepare.step('Window', '{"aggregates": [{"function": "variance", "column": "s"}]}'));
+SELECT DISTINCT mean = a AS is_mean, b = a AS stays, s_variance FROM result;
+
 -- notations: a typed column is read as it is
 CREATE TEMP TABLE prices (id int, p text, f float8);
 INSERT INTO prices VALUES (1, '1.250,50', 1250.5), (2, '12345678901234567890,1', 1e21), (3, '1.5', 'NaN'), (4, '', NULL);

@@ -64,3 +64,4 @@ SELECT id, by_5, tenths, ends, n FROM result ORDER BY id;
 SELECT prepare.bin_label('-9223372036854775808', '10', '0'), prepare.bin_label('1e30', '0.7', '0'), prepare.bin_label(repeat('9', 5000), '1', '0');
 SELECT prepare.bin_label(-0.5::float8, '10', '0'), prepare.bin_label(-0::float8, '10', '0'), prepare.bin_label(9.99::float8, '5', '-1');
 SELECT try_step('t', 'BinnerProcessor', '{"input": "i", "mode": "WIDTH", "width": 0}');
+SELECT try_step('t', 'BinnerProcessor', '{"input": "i", "mode": "CUSTOM", "bins": [{"min": 1}]}');

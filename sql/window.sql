@@ -74,3 +74,5 @@ SELECT pg_temp.add('{"frame": {"preceding": 1.5}}', 'sum');
 SELECT pg_temp.add('{"frame": {"preceding": 1}}', 'median');
 SELECT pg_temp.add('{"frame": {"preceeding": 1}}', 'sum');
 SELECT pg_temp.add('{"frame": {"preceding": -1}}', 'sum');
+SELECT pg_temp.add('{"frame": [{"preceding": 1}]}', 'sum');
+SELECT pg_temp.add('{"orderBy": [{"descending": true}]}', 'sum');

@@ -8,8 +8,8 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-#include "processors/aggregates.h"
 #include "compiler/keys.h"
+#include "processors/aggregates.h"
 #include "processors/operands.h"
 
 /* The two middle values, which are one and the same in an odd count. */
@@ -108,9 +108,10 @@ step_aggregates(Pipeline *pipeline, const char *functions)
 		foreach_ptr(Aggregate, earlier, aggregates)
 		{
 			if (strcmp(earlier->output, aggregate->output) == 0)
-				ereport(ERROR, (errcode(ERRCODE_DUPLICATE_COLUMN),
-								errmsg("two aggregates have the output \"%s\"",
-									   aggregate->output)));
+				ereport(ERROR,
+						(errcode(ERRCODE_DUPLICATE_COLUMN),
+						 errmsg("two aggregates have the output \"%s\"", aggregate->output),
+						 errhint("Give each an \"output\" of its own.")));
 		}
 		aggregates = lappend(aggregates, aggregate);
 	}
@@ -215,21 +216,25 @@ median_operand(SqlExpr *cell)
 	return is_small_integer(number) ? sql_cast(number, FLOAT8OID) : number;
 }
 
+/* Unlike avg(), this keeps every digit and cannot overflow. */
+static SqlExpr *
+exact_midpoint(SqlExpr *low, SqlExpr *high)
+{
+	return sql_template(NUMERICOID, "trim_scale($1 * 0.5 + $2 * 0.5)", low, high);
+}
+
 static SqlExpr *
 median_of_group(SqlExpr *cell)
 {
 	SqlExpr *number = median_operand(cell);
 
-	if (is_small_integer(operand(cell)))
-		return sql_template(FLOAT8OID, "percentile_cont(0.5) WITHIN GROUP (ORDER BY $1)",
-							number);
 	if (number->typid == FLOAT8OID)
-		return sql_template(FLOAT8OID, "prepare.mean_of(" MIDDLE_VALUES ")", number);
+		return sql_template(FLOAT8OID, "prepare.median() WITHIN GROUP (ORDER BY $1)",
+							number);
 
 	/* PostgreSQL computes an aggregate that is written twice once. */
-	return sql_template(
-		NUMERICOID,
-		"trim_scale((" MIDDLE_VALUES ")[1] * 0.5 + (" MIDDLE_VALUES ")[2] * 0.5)", number);
+	return exact_midpoint(sql_template(number->typid, "(" MIDDLE_VALUES ")[1]", number),
+						  sql_template(number->typid, "(" MIDDLE_VALUES ")[2]", number));
 }
 
 SqlExpr *
@@ -273,10 +278,7 @@ median_of_partition(SqlExpr *cell, const List *partition)
 
 	if (number->typid == FLOAT8OID)
 		return filtered_over(arithmetic_call(AGGREGATE_AVG, number), is_middle, partition);
-
-	/* avg() keeps too few digits of a long number. */
-	return sql_template(
-		NUMERICOID, "trim_scale($1 * 0.5 + $2 * 0.5)",
+	return exact_midpoint(
 		filtered_over(sql_call(number->typid, "min", number), is_middle, partition),
 		filtered_over(sql_call(number->typid, "max", number), is_middle, partition));
 }

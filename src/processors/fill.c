@@ -7,9 +7,9 @@
  */
 #include "postgres.h"
 
+#include "compiler/keys.h"
 #include "compiler/processor.h"
 #include "functions/types/narrowest.h"
-#include "compiler/keys.h"
 #include "processors/operands.h"
 #include "sqlgen/match.h"
 

@@ -19,18 +19,20 @@ extern const char *step_decimal(const Step *step, const char *name);
 extern void script_check_keys(const ScriptValue *object, const char *name,
 							  const char *keys);
 
+/* The same with a warning, for Dataiku's steps, to which a release may add keys. */
+extern void script_warn_of_keys(const ScriptValue *object, const char *name,
+								const char *keys);
+
 /* The sign of a - b, for two results of script_decimal(). */
 extern int compare_decimals(const char *a, const char *b);
 
 /* A literal that takes the type of whatever number it meets, if that is wider. */
 extern SqlExpr *sql_decimal(const char *digits);
 
-/* The cell as numeric; NULL where it is not a number.  Floats give their shortest digits.
- */
+/* The cell as numeric, or NULL.  Floats give their shortest digits. */
 extern SqlExpr *cell_numeric(SqlExpr *value);
 
-/* A float column as double precision.  Unlike cell_double(), it keeps NaN and infinities.
- */
+/* A float as double precision.  Unlike cell_double(), it keeps NaN and infinities. */
 extern SqlExpr *float_as_double(SqlExpr *value);
 
 /* A number column as it is, and any other through cell_numeric(). */

@@ -7,6 +7,8 @@
  */
 #include "postgres.h"
 
+#include "utils/lsyscache.h"
+
 #include "compiler/processor.h"
 #include "processors/actions.h"
 #include "processors/operands.h"
@@ -139,10 +141,13 @@ custom_bin(const Step *step, SqlExpr *cell)
 
 	step_require(step, "bins");
 	foreach_ptr(ScriptValue, bin, step_objects(step, "bins"))
+	{
+		script_warn_of_keys(bin, "bins", "inf|sup|name");
 		branches = add_bin(branches, cell, number,
 						   script_decimal(script_member(bin, "inf"), "inf"),
 						   script_decimal(script_member(bin, "sup"), "sup"),
 						   script_string(script_member(bin, "name"), "name"));
+	}
 	return sql_case(TEXTOID, branches, NULL);
 }
 
@@ -152,6 +157,17 @@ enabled_bound(const Step *step, const char *use, const char *name)
 	if (!step_boolean(step, use))
 		return NULL;
 	return step_has(step, name) ? step_decimal(step, name) : "0";
+}
+
+/* prepare.bin_label() takes text, or more quickly a float that has the cell's digits. */
+static SqlExpr *
+binned_value(SqlExpr *cell)
+{
+	Oid typid = getBaseType(cell->typid);
+
+	if (typid == FLOAT8OID || typid == INT4OID || typid == INT2OID)
+		return sql_cast(cell, FLOAT8OID);
+	return cell_text(cell);
 }
 
 static SqlExpr *
@@ -173,8 +189,7 @@ even_bin(const Step *step, SqlExpr *cell)
 	if (max)
 		branches = add_bin(branches, cell, number, max, NULL, "");
 	return sql_case(TEXTOID, branches,
-					sql_call(TEXTOID, "prepare.bin_label",
-							 cell->typid == FLOAT8OID ? cell : cell_text(cell),
+					sql_call(TEXTOID, "prepare.bin_label", binned_value(cell),
 							 sql_string(width), sql_string(min ? min : "0")));
 }
 

@@ -13,10 +13,10 @@
 #include "catalog/pg_class.h"
 #include "utils/lsyscache.h"
 
+#include "compiler/keys.h"
 #include "compiler/processor.h"
 #include "processors/aggregates.h"
 #include "processors/cast.h"
-#include "compiler/keys.h"
 #include "processors/operands.h"
 
 /* A subquery repeats earlier ones, so this keeps a chain of them from doubling. */
@@ -25,8 +25,7 @@
 /* Each subquery costs the parser memory for every column of the source. */
 #define MAX_REREAD_COLUMNS 20000
 
-/* The current rows again, with the value as column c1; NULL unless that is cheap and safe.
- */
+/* The current rows again, with the value as c1; NULL unless that is cheap and safe. */
 static SqlExpr *
 second_reading(Pipeline *pipeline, SqlExpr *value)
 {
@@ -55,29 +54,6 @@ reread_value(const SqlExpr *value)
 	return column;
 }
 
-static SqlExpr *
-column_statistic(Pipeline *pipeline, AggregateFunction function, SqlExpr *value)
-{
-	SqlExpr *rows = second_reading(pipeline, value);
-
-	if (rows == NULL)
-		return aggregate_of_partition(function, value, NIL);
-
-	SqlExpr *cell = reread_value(value);
-
-	/* Counting in a hash table is quicker than mode(), which sorts. */
-	if (function == AGGREGATE_MODE)
-		return sql_template(
-			value->typid,
-			"(SELECT c1 FROM ($1) AS whole WHERE c1 IS NOT NULL GROUP BY c1 ORDER BY count(*) DESC, $2 LIMIT 1)",
-			rows, sort_key(cell));
-
-	SqlExpr *statistic = aggregate_of_group(function, cell);
-
-	return sql_template(statistic->typid, "(SELECT $1 FROM ($2) AS whole)", statistic,
-						rows);
-}
-
 /* One NaN must not become the value of every empty cell. */
 static SqlExpr *
 finite_number(SqlExpr *cell)
@@ -88,38 +64,71 @@ finite_number(SqlExpr *cell)
 	return tests ? sql_if(sql_and(tests), cell, NULL) : cell_number(cell);
 }
 
+/* A type that holds both the cell and a mean of such cells. */
+static Oid
+type_with_fractions(const SqlExpr *cell)
+{
+	Oid typid = getBaseType(cell->typid);
+
+	if (cell_class(cell) == CELL_INTEGER)
+		return typid == INT8OID ? NUMERICOID : FLOAT8OID;
+	return cell_class(cell) == CELL_TEXT ? TEXTOID : typid;
+}
+
+static SqlExpr *
+statistic_as(Oid typid, SqlExpr *statistic)
+{
+	/* A mean of tiny reals can be too small for a real. */
+	if (typid == FLOAT4OID)
+		return cell_try_cast(
+			sql_template(NUMERICOID, "round($1::numeric, 44)", cell_text(statistic)),
+			typid);
+	return sql_cast(statistic, typid);
+}
+
 static SqlExpr *
 filled_with_number(Pipeline *pipeline, AggregateFunction function, SqlExpr *cell)
 {
-	SqlExpr *number = column_statistic(pipeline, function, finite_number(cell));
-	Oid typid = getBaseType(cell->typid);
+	Oid typid = type_with_fractions(cell);
+	SqlExpr *number = finite_number(cell);
+	SqlExpr *rows = second_reading(pipeline, number);
+	SqlExpr *filler = rows ? aggregate_of_group(function, reread_value(number))
+						   : aggregate_of_partition(function, number, NIL);
 
-	if (typid == INT2OID || typid == INT4OID)
-		typid = FLOAT8OID;
-	else if (typid == INT8OID)
-		typid = NUMERICOID;
-	else if (cell_class(cell) == CELL_TEXT)
-		typid = TEXTOID;
+	if (filler->typid == NUMERICOID && typid != FLOAT8OID && function == AGGREGATE_AVG)
+		filler = sql_call(NUMERICOID, "trim_scale", filler);
+	filler = statistic_as(typid, filler);
 
-	if (number->typid == NUMERICOID && typid != FLOAT8OID && function == AGGREGATE_AVG)
-		number = sql_call(NUMERICOID, "trim_scale", number);
+	/* The conversions go inside the subquery, where they run once. */
+	if (rows)
+		filler = sql_template(typid, "(SELECT $1 FROM ($2) AS whole)", filler, rows);
+	return sql_call(typid, "coalesce", sql_cast(cell_or_null(cell), typid), filler);
+}
 
-	/* A mean of tiny reals can be too small for a real. */
-	number = typid == FLOAT4OID
-				 ? cell_try_cast(sql_template(NUMERICOID, "round($1::numeric, 44)",
-											  cell_text(number)),
-								 typid)
-				 : sql_cast(number, typid);
-	return sql_call(typid, "coalesce", sql_cast(cell_or_null(cell), typid), number);
+/*
+ * Counting in a hash table is quicker than mode(), which sorts.  Empty cells are counted
+ * too and ranked last, which spares a test of each row.
+ */
+static SqlExpr *
+most_frequent(SqlExpr *value, SqlExpr *rows)
+{
+	SqlExpr *filled = cell_or_null(value);
+
+	return sql_template(
+		filled->typid,
+		"(SELECT $1 FROM ($2) AS whole GROUP BY c1 ORDER BY $3, count(*) DESC, $4 LIMIT 1)",
+		filled, rows, cell_is_empty(value), sort_key(value));
 }
 
 static SqlExpr *
 filled_with_mode(Pipeline *pipeline, SqlExpr *cell)
 {
-	SqlExpr *key = cell_or_null(group_key(cell));
+	SqlExpr *key = cell_class(cell) == CELL_TEXT ? cell_text(cell) : group_key(cell);
+	SqlExpr *rows = second_reading(pipeline, key);
+	SqlExpr *mode = rows ? most_frequent(reread_value(key), rows)
+						 : aggregate_of_partition(AGGREGATE_MODE, key, NIL);
 
-	return from_group_key(cell, sql_call(key->typid, "coalesce", key,
-										 column_statistic(pipeline, AGGREGATE_MODE, key)));
+	return from_group_key(cell, sql_call(mode->typid, "coalesce", cell_or_null(key), mode));
 }
 
 static void

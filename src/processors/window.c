@@ -11,13 +11,15 @@
 #include "utils/fmgrprotos.h"
 #include "utils/timestamp.h"
 
+#include "compiler/keys.h"
 #include "compiler/processor.h"
+#include "functions/common/cell_text.h"
 #include "functions/numbers/number.h"
 #include "functions/types/convert.h"
 #include "processors/aggregates.h"
 #include "processors/cast.h"
-#include "compiler/keys.h"
 #include "processors/operands.h"
+#include "sqlgen/date_cell.h"
 
 /* With offsets and times within these, a frame's edge is always a valid timestamp. */
 #define MAX_OFFSET_YEARS 1000
@@ -52,15 +54,17 @@ sort_columns(Pipeline *pipeline, const Step *step)
 	foreach_ptr(ScriptValue, item, script_items(step_param(step, "orderBy")))
 	{
 		SortColumn *column = palloc_object(SortColumn);
-		bool is_object = item->kind == SCRIPT_OBJECT;
+		ScriptValue *name = item;
 
-		if (is_object)
+		if (item->kind == SCRIPT_OBJECT)
+		{
 			script_check_keys(item, "orderBy", "column|descending");
-		column->cell =
-			column_read(
-				pipeline,
-				script_string(is_object ? script_member(item, "column") : item, "orderBy"))
-				->value;
+			name = script_member(item, "column");
+		}
+		if (name == NULL)
+			ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+							errmsg("each object in \"orderBy\" needs a \"column\"")));
+		column->cell = column_read(pipeline, script_string(name, "orderBy"))->value;
 		column->is_descending =
 			script_boolean(script_member(item, "descending"), "descending");
 		columns = lappend(columns, column);
@@ -132,15 +136,25 @@ time_offset(const char *name, const char *text)
 			(span->day + (double) span->time / USECS_PER_DAY) / DAYS_PER_YEAR >
 		MAX_OFFSET_YEARS)
 		bad_offset(name, text, psprintf("at most %d years", MAX_OFFSET_YEARS));
-	return sql_literal(input, INTERVALOID);
+
+	/* In UTC a day is 24 hours, which the server adds without taking the date apart. */
+	span->time += span->day * USECS_PER_DAY;
+	span->day = 0;
+
+	CellWriter *writer = cell_writer(INTERVALOID, CurrentMemoryContext);
+
+	return sql_literal(slice_to_cstring(cell_slice(writer, IntervalPGetDatum(span))),
+					   INTERVALOID);
 }
 
 static SqlExpr *
 number_offset(const char *name, const char *text, OffsetKind kind, const SqlExpr *key)
 {
-	Oid typid = kind == OFFSET_ROWS || cell_class(key) == CELL_INTEGER ? INT8OID
-				: cell_class(key) == CELL_FLOAT						   ? FLOAT8OID
-																	   : NUMERICOID;
+	Oid typid = INT8OID;
+
+	if (kind == OFFSET_NUMBER && cell_class(key) != CELL_INTEGER)
+		typid = cell_class(key) == CELL_FLOAT ? FLOAT8OID : NUMERICOID;
+
 	const char *input =
 		is_number(text) && text[0] != '-' ? convert_constant(text, typid) : NULL;
 
@@ -174,10 +188,12 @@ frame_edge(const char *text, bool is_start, OffsetKind kind, const SqlExpr *key)
 static SqlExpr *
 time_key(SqlExpr *cell)
 {
-	SqlExpr *time = cell_class(cell) == CELL_DATE
-						? cell
-						: sql_shared(cell_try_cast(cell, TIMESTAMPOID));
+	SqlExpr *time = cell;
 
+	if (cell_class(cell) == CELL_TEXT)
+		time = sql_shared(cell_try_cast(cell, TIMESTAMPOID));
+	else if (cell_class(cell) != CELL_DATE)
+		time = cell_timestamp(cell);
 	return sql_if(
 		sql_template(BOOLOID, "$1 BETWEEN " SAFE_TIMES " OR NOT isfinite($1)", time), time,
 		NULL);

@@ -7,39 +7,51 @@
 
 #include <unicode/ucurr.h>
 
-#include "utils/builtins.h"
-
 #include "functions/common/slice.h"
 #include "functions/numbers/currency.h"
 #include "functions/numbers/number.h"
 
-/* clang-format off */
-static const struct
+typedef struct Symbol
 {
-	const char *symbol;
+	const char *text;
+	int length;
 	const char *code;
-} symbols[] = {
-	{"$", "USD"}, {"€", "EUR"}, {"£", "GBP"}, {"¥", "JPY"}, {"￥", "JPY"}, {"円", "JPY"},
-	{"₹", "INR"}, {"₩", "KRW"}, {"₽", "RUB"}, {"₺", "TRY"}, {"₪", "ILS"}, {"₫", "VND"},
-	{"฿", "THB"}, {"₱", "PHP"}, {"₴", "UAH"}, {"₦", "NGN"}, {"元", "CNY"}, {"CN¥", "CNY"},
-	{"zł", "PLN"}, {"Kč", "CZK"}, {"US$", "USD"}, {"$US", "USD"}, {"C$", "CAD"},
-	{"CA$", "CAD"}, {"A$", "AUD"}, {"AU$", "AUD"}, {"NZ$", "NZD"}, {"HK$", "HKD"},
-	{"S$", "SGD"}, {"NT$", "TWD"}, {"MX$", "MXN"}, {"R$", "BRL"},
+	bool is_shared; /* other currencies use it too */
+} Symbol;
+
+/* clang-format off */
+#define OWN(text, code) {text, sizeof(text) - 1, code, false}
+#define SHARED(text, code) {text, sizeof(text) - 1, code, true}
+
+static const Symbol symbols[] = {
+	SHARED("$", "USD"), OWN("€", "EUR"), SHARED("£", "GBP"), SHARED("¥", "JPY"),
+	SHARED("￥", "JPY"), OWN("円", "JPY"), OWN("₹", "INR"), SHARED("₩", "KRW"),
+	OWN("₽", "RUB"), OWN("₺", "TRY"), OWN("₪", "ILS"), OWN("₫", "VND"), OWN("฿", "THB"),
+	SHARED("₱", "PHP"), OWN("₴", "UAH"), OWN("₦", "NGN"), SHARED("元", "CNY"),
+	OWN("CN¥", "CNY"), OWN("zł", "PLN"), OWN("Kč", "CZK"), OWN("US$", "USD"),
+	OWN("$US", "USD"), SHARED("C$", "CAD"), OWN("CA$", "CAD"), OWN("A$", "AUD"),
+	OWN("AU$", "AUD"), OWN("NZ$", "NZD"), OWN("HK$", "HKD"), OWN("S$", "SGD"),
+	OWN("NT$", "TWD"), OWN("MX$", "MXN"), OWN("R$", "BRL"),
 };
 /* clang-format on */
 
-/* Text that is consumed from both ends. */
-typedef struct Affix
+#define LETTERS 26
+
+/* ICU takes a lock and hashes the code, so it is asked once about each. */
+typedef enum Verdict
 {
-	const char *start;
-	const char *end;
-} Affix;
+	NOT_ASKED,
+	IS_CODE,
+	IS_NO_CODE,
+} Verdict;
 
 bool
 is_currency_code(const char *text, int length)
 {
+	static uint8 verdicts[LETTERS * LETTERS * LETTERS];
 	UChar code[CURRENCY_CODE_LENGTH + 1] = {0};
 	UErrorCode status = U_ZERO_ERROR;
+	int number = 0;
 
 	if (length != CURRENCY_CODE_LENGTH)
 		return false;
@@ -48,105 +60,113 @@ is_currency_code(const char *text, int length)
 		if (text[i] < 'A' || text[i] > 'Z')
 			return false;
 		code[i] = (unsigned char) text[i];
+		number = number * LETTERS + text[i] - 'A';
 	}
-	return ucurr_isAvailable(code, U_DATE_MIN, U_DATE_MAX, &status);
+	if (verdicts[number] == NOT_ASKED)
+		verdicts[number] =
+			ucurr_isAvailable(code, U_DATE_MIN, U_DATE_MAX, &status) ? IS_CODE : IS_NO_CODE;
+	return verdicts[number] == IS_CODE;
 }
 
-static bool
-strip_first(Affix *affix, const char *mark)
+static inline bool
+strip_either_end(Slice *affix, const char *mark)
 {
 	int length = strlen(mark);
-	bool found =
-		affix->end - affix->start >= length && memcmp(affix->start, mark, length) == 0;
 
-	affix->start += found ? length : 0;
-	return found;
+	if (affix->length < length)
+		return false;
+	if (memcmp(affix->data, mark, length) == 0)
+		affix->data += length;
+	else if (memcmp(slice_end(*affix) - length, mark, length) != 0)
+		return false;
+	affix->length -= length;
+	*affix = slice_trim_unicode(*affix);
+	return true;
 }
 
+/* The sign is on either side of a leading symbol, or is an accountant's brackets. */
 static bool
-strip_last(Affix *affix, const char *mark)
+strip_sign(Slice *before, Slice *after, bool *is_negative)
 {
-	int length = strlen(mark);
-	bool found = affix->end - affix->start >= length &&
-				 memcmp(affix->end - length, mark, length) == 0;
-
-	affix->end -= found ? length : 0;
-	return found;
+	*is_negative = true;
+	if (strip_either_end(before, "-") || strip_either_end(before, "−"))
+		return true;
+	if (strip_either_end(before, "("))
+		return strip_either_end(after, ")");
+	strip_either_end(before, "+");
+	*is_negative = false;
+	return true;
 }
 
+/* An empty affix is a symbol with no code. */
 static bool
-strip_either(Affix *affix, const char *mark)
+find_symbol(Slice affix, Symbol *result)
 {
-	return strip_first(affix, mark) || strip_last(affix, mark);
-}
-
-static void
-strip_spaces(Affix *affix)
-{
-	while (strip_either(affix, " ") || strip_either(affix, "\t") ||
-		   strip_either(affix, "\u00A0") || strip_either(affix, "\u202F"))
-		;
-}
-
-static bool
-find_code(Affix affix, char *code)
-{
-	int length = affix.end - affix.start;
-	const char *found = is_currency_code(affix.start, length) ? affix.start : NULL;
-
-	for (size_t i = 0; i < lengthof(symbols) && found == NULL; i++)
+	*result = (Symbol){0};
+	if (affix.length == 0)
+		return true;
+	if (is_currency_code(affix.data, affix.length))
 	{
-		if (strncmp(symbols[i].symbol, affix.start, length) == 0 &&
-			symbols[i].symbol[length] == '\0')
-			found = symbols[i].code;
+		result->code = affix.data;
+		return true;
 	}
-	if (found)
-		memcpy(code, found, CURRENCY_CODE_LENGTH);
-	return found != NULL;
+	for (size_t i = 0; i < lengthof(symbols); i++)
+	{
+		if (slice_equals(affix, (Slice){symbols[i].text, symbols[i].length}))
+		{
+			*result = symbols[i];
+			return true;
+		}
+	}
+	return false;
+}
+
+/* In "$5 CAD" the code says which dollar is meant.  NULL for none, or two that disagree. */
+static const char *
+find_code(Slice before, Slice after)
+{
+	Symbol first;
+	Symbol last;
+
+	if (!find_symbol(before, &first) || !find_symbol(after, &last))
+		return NULL;
+	if (first.code == NULL || (first.is_shared && last.code && !last.is_shared))
+		return last.code;
+	if (last.code == NULL || (last.is_shared && !first.is_shared))
+		return first.code;
+	return memcmp(first.code, last.code, CURRENCY_CODE_LENGTH) == 0 ? first.code : NULL;
 }
 
 bool
 parse_currency_amount(const char *text, int length, CurrencyAmount *result)
 {
 	const char *end = text + length;
-	Affix before = {text, text};
-	Affix after = {end, end};
+	const char *first = text;
+	const char *last = end;
 	CurrencyAmount amount = {0};
 
-	while (before.end < end && !isdigit((unsigned char) *before.end))
-		before.end++;
-	if (before.end == end)
+	while (first < end && !is_digit_at(first, end))
+		first++;
+	if (first == end)
 		return false;
-	while (!isdigit((unsigned char) after.start[-1]))
-		after.start--;
-	strip_last(&before, ".");
-	amount.digits = before.end;
-	amount.length = after.start - before.end;
-
-	/* The sign is on either side of a leading symbol, or is an accountant's brackets. */
-	strip_spaces(&before);
-	strip_spaces(&after);
-	amount.is_negative = strip_either(&before, "-") || strip_either(&before, "−");
-	if (!amount.is_negative && strip_either(&before, "("))
-	{
-		if (!strip_either(&after, ")"))
-			return false;
-		amount.is_negative = true;
-	}
-	if (!amount.is_negative)
-		strip_either(&before, "+");
-	strip_spaces(&before);
-	strip_spaces(&after);
-
-	/* In "$5 CAD" the code says which dollar is meant. */
-	if (before.start < before.end && !find_code(before, amount.code))
-		return false;
-	if (after.start < after.end && !find_code(after, amount.code))
+	while (!is_digit_at(last - 1, end))
+		last--;
+	if (first > text && (first[-1] == '.' || first[-1] == ','))
+		first--;
+	if (first == text && last == end)
 		return false;
 
-	if (amount.code[0] == '\0' ||
+	Slice before = slice_trim_unicode(slice_between(text, first));
+	Slice after = slice_trim_unicode(slice_between(last, end));
+	const char *code =
+		strip_sign(&before, &after, &amount.is_negative) ? find_code(before, after) : NULL;
+
+	amount.digits = first;
+	amount.length = last - first;
+	if (code == NULL ||
 		!parse_double_in(amount.digits, amount.length, NOTATION_GUESS, &amount.value))
 		return false;
+	memcpy(amount.code, code, CURRENCY_CODE_LENGTH);
 	if (amount.is_negative && amount.value != 0)
 		amount.value = -amount.value;
 	if (result)
@@ -171,7 +191,7 @@ prepare_currency_code(PG_FUNCTION_ARGS)
 
 	if (!parse_argument(fcinfo, &amount))
 		PG_RETURN_NULL();
-	PG_RETURN_TEXT_P(cstring_to_text(amount.code));
+	return slice_result(fcinfo, (Slice){amount.code, CURRENCY_CODE_LENGTH});
 }
 
 PG_FUNCTION_INFO_V1(prepare_currency_amount);
@@ -195,6 +215,12 @@ prepare_currency_digits(PG_FUNCTION_ARGS)
 
 	if (!parse_argument(fcinfo, &amount))
 		PG_RETURN_NULL();
-	PG_RETURN_TEXT_P(cstring_to_text(
-		psprintf("%s%.*s", amount.is_negative ? "-" : "", amount.length, amount.digits)));
+
+	StringInfoData out;
+
+	start_text(&out);
+	if (amount.is_negative)
+		appendStringInfoChar(&out, '-');
+	appendBinaryStringInfo(&out, amount.digits, amount.length);
+	return finish_text(&out);
 }

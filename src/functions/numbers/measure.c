@@ -8,8 +8,6 @@
  */
 #include "postgres.h"
 
-#include "utils/fmgrprotos.h"
-
 #include "functions/common/slice.h"
 #include "functions/numbers/measure.h"
 #include "functions/numbers/number.h"
@@ -104,11 +102,8 @@ multiply(Decimal *amount, int64 factor)
 {
 	Numeric product =
 		numeric_mul_opt_error(decimal_to_numeric(amount), int64_to_numeric(factor), NULL);
-	char *digits =
-		DatumGetCString(DirectFunctionCall1(numeric_out, NumericGetDatum(product)));
 
-	if (!parse_decimal(digits, (int) strlen(digits), NOTATION_RAW, amount))
-		elog(ERROR, "product of a measure is not a number");
+	decimal_from_numeric(NumericGetDatum(product), amount);
 }
 
 PG_FUNCTION_INFO_V1(prepare_normalize_measure);
@@ -128,9 +123,9 @@ prepare_normalize_measure(PG_FUNCTION_ARGS)
 	amount.exponent += unit->exponent;
 	decimal_trim(&amount);
 
-	init_buffer(&out, 60);
+	start_text(&out);
 	append_decimal(&out, &amount, NOTATION_RAW);
 	appendStringInfoChar(&out, ' ');
 	appendStringInfoString(&out, unit->base);
-	return slice_result(fcinfo, slice_of_buffer(&out));
+	return finish_text(&out);
 }

@@ -8,10 +8,14 @@
 #include <math.h>
 
 #include "common/int.h"
-#include "fmgr.h"
+#include "port/pg_bitutils.h"
 
-#include "compat.h"
 #include "functions/numbers/number.h"
+
+#define MAX_EXACT_INTEGER (UINT64CONST(1) << 53)
+
+/* Under half of the digits that the type numeric has before the point */
+#define MAX_OPERAND_DIGITS 65000
 
 const double powers_of_ten[MAX_EXACT_POWER + 1] = {
 	1e0,  1e1,	1e2,  1e3,	1e4,  1e5,	1e6,  1e7,	1e8,  1e9,	1e10, 1e11,
@@ -39,50 +43,97 @@ parse_integer(const char *text, int length, int64 *result)
 }
 
 bool
-parse_double(const char *text, int length, double *result)
+scale_down_exactly(uint64 mantissa, int places, double *result)
+{
+	/* One operation on exact doubles rounds right. */
+	if (mantissa <= MAX_EXACT_INTEGER && places <= MAX_EXACT_POWER)
+	{
+		*result = (double) (int64) mantissa / powers_of_ten[places];
+		return true;
+	}
+
+#ifdef HAVE_INT128
+	if (mantissa > 0 && places <= MAX_MANTISSA_DIGITS)
+	{
+		/* With the top bit of both set, the quotient has ten bits to spare. */
+		uint64 power = (uint64) powers_of_ten[places];
+		int mantissa_bit = pg_leftmost_one_pos64(mantissa);
+		int power_bit = pg_leftmost_one_pos64(power);
+		uint128 dividend = (uint128) mantissa << (126 - mantissa_bit);
+		uint64 divisor = power << (63 - power_bit);
+		uint64 quotient = (uint64) (dividend / divisor);
+
+		/* The lowest stands for the remainder, which breaks a false tie. */
+		quotient |= (uint128) quotient * divisor != dividend;
+		*result = ldexp((double) quotient, mantissa_bit - power_bit - 63);
+		return true;
+	}
+#endif
+	return false;
+}
+
+static bool
+is_exponent(const char *c, const char *end)
+{
+	if (*c != 'e' && *c != 'E')
+		return false;
+	c++;
+	skip_sign(&c, end);
+	return c < end && skip_digits(c, end) == end;
+}
+
+static double
+read_with_library(const char *text, int length)
+{
+	char *terminated = pnstrdup(text, length);
+	double value = strtod(terminated, NULL);
+
+	pfree(terminated);
+	return value;
+}
+
+NumberForm
+parse_plain_number(const char *text, int length, int64 *integer, double *decimal)
 {
 	const char *end = text + length;
 	const char *c = text;
 	bool negative = skip_sign(&c, end);
-	uint64 mantissa = 0;
+	uint64 mantissa = 0; /* wraps around if there are too many digits */
 	int digits = 0;
 	int places = 0;
 
 	for (; is_digit_at(c, end); c++, digits++)
 		mantissa = mantissa * 10 + (*c - '0');
-	if (c < end && *c == '.')
+
+	bool is_whole = c == end;
+
+	if (!is_whole && *c == '.')
 	{
 		for (c++; is_digit_at(c, end); c++, digits++, places++)
 			mantissa = mantissa * 10 + (*c - '0');
 	}
-	if (digits == 0)
-		return false;
+	if (digits == 0 || (c < end && !is_exponent(c, end)))
+		return NUMBER_NONE;
 
-	if (c == end && digits <= MAX_EXACT_DIGITS)
-	{
-		double value = (double) mantissa / powers_of_ten[places];
+	if (c == end && digits <= MAX_MANTISSA_DIGITS &&
+		scale_down_exactly(mantissa, places, decimal))
+		*decimal = negative ? -*decimal : *decimal;
+	else if (!isfinite(*decimal = read_with_library(text, length)))
+		return NUMBER_NONE;
 
-		*result = negative ? -value : value;
-		return true;
-	}
+	if (is_whole && digits <= MAX_INT64_DIGITS)
+		*integer = negative ? -(int64) mantissa : (int64) mantissa;
+	else if (!is_whole || !parse_integer(text, length, integer))
+		return NUMBER_DECIMAL;
+	return NUMBER_INTEGER;
+}
 
-	if (c < end && (*c == 'e' || *c == 'E'))
-	{
-		c++;
-		skip_sign(&c, end);
-		if (!is_digit_at(c, end))
-			return false;
-		while (is_digit_at(c, end))
-			c++;
-	}
-	if (c != end)
-		return false;
+bool
+parse_double(const char *text, int length, double *result)
+{
+	int64 integer;
 
-	char *terminated = pnstrdup(text, length);
-
-	*result = strtod(terminated, NULL);
-	pfree(terminated);
-	return isfinite(*result);
+	return parse_plain_number(text, length, &integer, result) != NUMBER_NONE;
 }
 
 Numeric
@@ -90,9 +141,10 @@ parse_numeric(const char *text, int length)
 {
 	Decimal decimal;
 
-	return parse_decimal(text, length, NOTATION_RAW, &decimal)
-			   ? decimal_to_numeric(&decimal)
-			   : NULL;
+	if (!parse_decimal(text, length, NOTATION_RAW, &decimal) ||
+		decimal.count + decimal.exponent > MAX_OPERAND_DIGITS)
+		return NULL;
+	return decimal_to_numeric(&decimal);
 }
 
 bool
@@ -114,56 +166,4 @@ parse_boolean(const char *text, int length, bool *result)
 		}
 	}
 	return false;
-}
-
-PG_FUNCTION_INFO_V1(prepare_to_double);
-
-Datum
-prepare_to_double(PG_FUNCTION_ARGS)
-{
-	text *cell = PG_GETARG_TEXT_PP(0);
-	double value;
-
-	if (!parse_double(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell), &value))
-		PG_RETURN_NULL();
-	PG_RETURN_FLOAT8(value);
-}
-
-PG_FUNCTION_INFO_V1(prepare_to_bigint);
-
-Datum
-prepare_to_bigint(PG_FUNCTION_ARGS)
-{
-	text *cell = PG_GETARG_TEXT_PP(0);
-	int64 value;
-
-	if (!parse_integer(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell), &value))
-		PG_RETURN_NULL();
-	PG_RETURN_INT64(value);
-}
-
-PG_FUNCTION_INFO_V1(prepare_to_numeric);
-
-Datum
-prepare_to_numeric(PG_FUNCTION_ARGS)
-{
-	text *cell = PG_GETARG_TEXT_PP(0);
-	Numeric value = parse_numeric(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell));
-
-	if (value == NULL)
-		PG_RETURN_NULL();
-	PG_RETURN_NUMERIC(value);
-}
-
-PG_FUNCTION_INFO_V1(prepare_to_boolean);
-
-Datum
-prepare_to_boolean(PG_FUNCTION_ARGS)
-{
-	text *cell = PG_GETARG_TEXT_PP(0);
-	bool value;
-
-	if (!parse_boolean(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell), &value))
-		PG_RETURN_NULL();
-	PG_RETURN_BOOL(value);
 }

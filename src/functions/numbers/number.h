@@ -19,22 +19,53 @@ extern bool parse_integer(const char *text, int length, int64 *result);
 /* Also a fraction and an exponent.  No spaces or grouping, and the value is finite. */
 extern bool parse_double(const char *text, int length, double *result);
 
-/* The same with every digit kept; NULL if it is not a number. */
+typedef enum NumberForm
+{
+	NUMBER_NONE,
+	NUMBER_INTEGER, /* sets both results */
+	NUMBER_DECIMAL,
+} NumberForm;
+
+/* Both of the above, in one pass. */
+extern NumberForm parse_plain_number(const char *text, int length, int64 *integer,
+									 double *decimal);
+
+/*
+ * As parse_double(), with every digit kept; NULL if it is not a number, or so long that
+ * sums of its squares could overflow the type.
+ */
 extern Numeric parse_numeric(const char *text, int length);
 
 /* true, t, yes, y, 1 and false, f, no, n, 0, in any case. */
 extern bool parse_boolean(const char *text, int length, bool *result);
 
-/* Up to these, digits and power of ten are exact doubles, so one operation rounds right. */
+/* Up to these, digits and power of ten are exact doubles. */
 #define MAX_EXACT_DIGITS 15
 #define MAX_EXACT_POWER 22
 
+/* So many digits fit a uint64. */
+#define MAX_MANTISSA_DIGITS 19
+
+/* Sums of a few numbers of so many digits fit in 64 bits. */
+#define MAX_INT64_DIGITS 18
+
 extern const double powers_of_ten[MAX_EXACT_POWER + 1];
+
+/* The double nearest to mantissa / 10^places.  False where that takes strtod(). */
+extern bool scale_down_exactly(uint64 mantissa, int places, double *result);
 
 static inline bool
 is_digit_at(const char *c, const char *end)
 {
 	return c < end && (unsigned char) (*c - '0') <= 9;
+}
+
+static inline const char *
+skip_digits(const char *c, const char *end)
+{
+	while (is_digit_at(c, end))
+		c++;
+	return c;
 }
 
 /* Steps over a sign, and says whether it was a minus. */
@@ -77,6 +108,9 @@ decimal_add_digit(Decimal *decimal, char digit)
 		decimal->digits[decimal->count++] = digit;
 }
 
+/* The value is units * 10^exponent. */
+extern void decimal_from_integer(int64 units, int exponent, Decimal *result);
+
 /* The shortest digits that read back as the value, which must be finite. */
 extern void decimal_from_double(double value, Decimal *result);
 
@@ -84,6 +118,9 @@ extern void decimal_from_double(double value, Decimal *result);
 extern bool decimal_to_double(const Decimal *decimal, double *result);
 extern bool decimal_to_integer(const Decimal *decimal, int64 *result); /* or not whole */
 extern Numeric decimal_to_numeric(const Decimal *decimal);			   /* or NULL */
+
+/* False for NaN and the infinities. */
+extern bool decimal_from_numeric(Datum value, Decimal *result);
 
 /* To so many decimal places; -2 is to hundreds.  Never adds zeros after the point. */
 extern void decimal_round(Decimal *decimal, int places, RoundMode mode);
@@ -93,10 +130,30 @@ extern void decimal_round_significant(Decimal *decimal, int digits, RoundMode mo
 extern void decimal_trim(Decimal *decimal);
 
 /*
+ * Rounding, in rounding.c
+ */
+
+/* More would let one call write a very long run of zeros. */
+#define MAX_ROUND_PLACES 1000
+
+typedef struct Rounding
+{
+	RoundMode mode;
+	int digits; /* significant ones, which apply first; 0 keeps all */
+	int places;
+} Rounding;
+
+/*
  * Rounds the digits that the value prints with, so 2.675 gives 2.68.  NaN and
  * infinities stay, and so does a value whose result would overflow.
  */
 extern double round_double(double value, int places, RoundMode mode);
+
+/*
+ * The same in units of 10^-places, by float arithmetic.  False for a value so large, or so
+ * near a boundary, that only its digits can tell.
+ */
+extern bool round_to_units(double value, int places, RoundMode mode, int64 *result);
 
 /*
  * Notations, in number_notation.c
@@ -111,24 +168,17 @@ typedef enum Notation
 	NOTATION_GUESS, /* for reading: whichever fits; see guess_decimal_mark() */
 } Notation;
 
-/* RAW, EN (or US), FR, IT, CH or BEST_GUESS, in any case. */
-extern bool notation_by_name(const char *name, int length, Notation *result);
+/* In the order of the enum, with US for EN last */
+#define NOTATION_NAMES "RAW|EN|FR|IT|CH|BEST_GUESS|US"
 
 /* Grouping is optional, but must be in its place: "1,5" is no number in EN. */
 extern bool parse_decimal(const char *text, int length, Notation notation, Decimal *result);
 extern bool parse_double_in(const char *text, int length, Notation notation,
 							double *result);
 
-/* Never with an exponent.  Any "grouping" may be given, or '\0' for none. */
+/* Never with an exponent. */
 extern void append_decimal(StringInfo out, const Decimal *decimal, Notation notation);
-extern void append_decimal_with(StringInfo out, const Decimal *decimal, char grouping,
-								char mark);
-
-/*
- * '.' or ','.  Of two different marks the last is the decimal one.  A repeated mark
- * groups, and so does a lone comma between one to three digits and exactly three.
- */
-extern char guess_decimal_mark(const char *text, int length);
+extern Datum decimal_to_text(const Decimal *decimal, Notation notation);
 
 /*
  * Reads the number that starts with a digit or a decimal mark at "start", amid other

@@ -13,7 +13,7 @@
 #include "common/int.h"
 #include "common/shortest_dec.h"
 #include "fmgr.h"
-#include "utils/fmgrprotos.h"
+#include "utils/builtins.h"
 
 #include "compat.h"
 #include "functions/numbers/number.h"
@@ -21,8 +21,6 @@
 /* The documented range of the type numeric */
 #define NUMERIC_INTEGER_DIGITS 131072
 #define NUMERIC_FRACTION_DIGITS 16383
-
-#define MAX_INT64_DIGITS 18
 
 void
 decimal_init(Decimal *decimal, int capacity)
@@ -35,6 +33,17 @@ decimal_init(Decimal *decimal, int capacity)
 }
 
 void
+decimal_from_integer(int64 units, int exponent, Decimal *result)
+{
+	decimal_init(result, MAXINT8LEN);
+	result->negative = units < 0;
+	result->exponent = exponent;
+	if (units != 0)
+		result->count =
+			pg_ulltoa_n(units < 0 ? -(uint64) units : (uint64) units, result->digits);
+}
+
+void
 decimal_from_double(double value, Decimal *result)
 {
 	char text[DOUBLE_SHORTEST_DECIMAL_LEN];
@@ -44,15 +53,23 @@ decimal_from_double(double value, Decimal *result)
 		elog(ERROR, "%g has no decimal digits", value);
 }
 
-/* The digits as an integer.  There must be few enough of them. */
-static int64
-signed_mantissa(const Decimal *decimal)
+bool
+decimal_from_numeric(Datum value, Decimal *result)
 {
-	int64 mantissa = 0;
+	char *text = DatumGetCString(DirectFunctionCall1(numeric_out, value));
+
+	return parse_decimal(text, (int) strlen(text), NOTATION_RAW, result);
+}
+
+/* The digits as an integer.  There must be few enough of them. */
+static uint64
+mantissa_of(const Decimal *decimal)
+{
+	uint64 mantissa = 0;
 
 	for (int i = 0; i < decimal->count; i++)
 		mantissa = mantissa * 10 + (decimal->digits[i] - '0');
-	return decimal->negative ? -mantissa : mantissa;
+	return mantissa;
 }
 
 static char *
@@ -65,12 +82,17 @@ scientific_text(const Decimal *decimal)
 bool
 decimal_to_double(const Decimal *decimal, double *result)
 {
-	if (decimal->count > MAX_EXACT_DIGITS || abs(decimal->exponent) > MAX_EXACT_POWER)
-		*result = strtod(scientific_text(decimal), NULL);
-	else if (decimal->exponent < 0)
-		*result = (double) signed_mantissa(decimal) / powers_of_ten[-decimal->exponent];
-	else
-		*result = (double) signed_mantissa(decimal) * powers_of_ten[decimal->exponent];
+	int zeros = Max(decimal->exponent, 0);
+
+	if (decimal->count + zeros <= MAX_MANTISSA_DIGITS &&
+		scale_down_exactly(mantissa_of(decimal) * (uint64) powers_of_ten[zeros],
+						   zeros - decimal->exponent, result))
+	{
+		/* Subtracting from zero never gives -0. */
+		*result = decimal->negative ? 0 - *result : *result;
+		return true;
+	}
+	*result = strtod(scientific_text(decimal), NULL);
 	return isfinite(*result);
 }
 
@@ -107,7 +129,12 @@ decimal_to_numeric(const Decimal *decimal)
 
 	/* Leaves room for the three digits by which the server may scale the mantissa. */
 	if (decimal->count <= MAX_INT64_DIGITS - 3 && decimal->exponent <= 0)
-		return int64_div_fast_to_numeric(signed_mantissa(decimal), -decimal->exponent);
+	{
+		int64 mantissa = (int64) mantissa_of(decimal);
+
+		return int64_div_fast_to_numeric(decimal->negative ? -mantissa : mantissa,
+										 -decimal->exponent);
+	}
 	return DatumGetNumeric(
 		DirectFunctionCall3(numeric_in, CStringGetDatum(scientific_text(decimal)),
 							ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1)));
@@ -179,38 +206,4 @@ decimal_trim(Decimal *decimal)
 		decimal->count--;
 		decimal->exponent++;
 	}
-}
-
-/* Float arithmetic serves unless the value is so near a boundary that its error matters. */
-static bool
-round_quickly(double value, int places, RoundMode mode, double *result)
-{
-	if (places < 0 || places > MAX_EXACT_POWER)
-		return false;
-
-	double scaled = value * powers_of_ten[places];
-	double shifted = mode == ROUND_NEAREST ? scaled + 0.5 : scaled;
-	double below = floor(shifted);
-
-	if (!(fabs(scaled) < 1e11 && shifted - below > 1e-3 && shifted - below < 1 - 1e-3))
-		return false;
-	*result = (below + (mode == ROUND_CEILING)) / powers_of_ten[places];
-	return true;
-}
-
-double
-round_double(double value, int places, RoundMode mode)
-{
-	Decimal decimal;
-	double result;
-
-	if (round_quickly(value, places, mode, &result))
-		return result;
-	if (!isfinite(value))
-		return value;
-	decimal_from_double(value, &decimal);
-	decimal_round(&decimal, places, mode);
-
-	/* Adding zero turns -0 into 0. */
-	return decimal_to_double(&decimal, &result) ? result + 0.0 : value;
 }

@@ -8,7 +8,7 @@
  */
 #include "postgres.h"
 
-#include "compat.h"
+#include "functions/common/slice.h"
 #include "functions/numbers/number.h"
 
 /* Bounds how much longer a number can get when it is written out. */
@@ -22,35 +22,17 @@
 
 static const struct
 {
-	const char *name;
-	int groupings;
-	char grouping;
+	int groupings; /* those that are read */
+	char grouping; /* the one that is written */
 	char mark;
 } notations[] = {
-	[NOTATION_RAW] = {"RAW", 0, '\0', '.'},
-	[NOTATION_EN] = {"EN", BY_COMMA, ',', '.'},
-	[NOTATION_FR] = {"FR", BY_SPACE, ' ', ','},
-	[NOTATION_IT] = {"IT", BY_DOT, '.', ','},
-	[NOTATION_CH] = {"CH", BY_APOSTROPHE, '\'', '.'},
-	[NOTATION_GUESS] = {"BEST_GUESS", BY_SPACE | BY_APOSTROPHE, '\0', '.'},
+	[NOTATION_RAW] = {0, '\0', '.'},
+	[NOTATION_EN] = {BY_COMMA, ',', '.'},
+	[NOTATION_FR] = {BY_SPACE, ' ', ','},
+	[NOTATION_IT] = {BY_DOT, '.', ','},
+	[NOTATION_CH] = {BY_APOSTROPHE, '\'', '.'},
+	[NOTATION_GUESS] = {BY_SPACE | BY_APOSTROPHE, '\0', '.'},
 };
-
-bool
-notation_by_name(const char *name, int length, Notation *result)
-{
-	if (length == 2 && pg_strncasecmp(name, "US", 2) == 0)
-		name = "EN";
-	for (size_t i = 0; i < lengthof(notations); i++)
-	{
-		if (pg_strncasecmp(name, notations[i].name, length) == 0 &&
-			notations[i].name[length] == '\0')
-		{
-			*result = i;
-			return true;
-		}
-	}
-	return false;
-}
 
 /* The kind of the grouping mark at c, or 0, and its length. */
 static inline int
@@ -84,14 +66,6 @@ grouping_at(const char *c, const char *end, int *length)
 			return wide_marks[i].kind;
 	}
 	return 0;
-}
-
-static inline const char *
-skip_digits(const char *c, const char *end)
-{
-	while (is_digit_at(c, end))
-		c++;
-	return c;
 }
 
 /*
@@ -155,7 +129,11 @@ groupings_beside(char mark)
 	return mark == '.' ? BY_COMMA : BY_DOT;
 }
 
-char
+/*
+ * '.' or ','.  Of two different marks the last is the decimal one.  A repeated mark
+ * groups, and so does a lone comma between one to three digits and exactly three.
+ */
+static char
 guess_decimal_mark(const char *text, int length)
 {
 	const char *end = text + length;
@@ -251,8 +229,9 @@ scan_decimal(const char *start, const char *end, char mark, Decimal *result)
 }
 
 void
-append_decimal_with(StringInfo out, const Decimal *decimal, char grouping, char mark)
+append_decimal(StringInfo out, const Decimal *decimal, Notation notation)
 {
+	char grouping = notations[notation].grouping;
 	int whole =
 		decimal->count > 0 ? decimal->count + decimal->exponent : Min(decimal->exponent, 0);
 	int places = Max(-decimal->exponent, 0);
@@ -272,16 +251,19 @@ append_decimal_with(StringInfo out, const Decimal *decimal, char grouping, char 
 		*c++ = i < decimal->count ? decimal->digits[i] : '0';
 	}
 	if (places > 0)
-		*c++ = mark;
+		*c++ = notations[notation].mark;
 	for (int i = whole; i < whole + places; i++)
 		*c++ = i < 0 ? '0' : decimal->digits[i];
 	*c = '\0';
 	out->len = (int) (c - out->data);
 }
 
-void
-append_decimal(StringInfo out, const Decimal *decimal, Notation notation)
+Datum
+decimal_to_text(const Decimal *decimal, Notation notation)
 {
-	append_decimal_with(out, decimal, notations[notation].grouping,
-						notations[notation].mark);
+	StringInfoData out;
+
+	start_text(&out);
+	append_decimal(&out, decimal, notation);
+	return finish_text(&out);
 }

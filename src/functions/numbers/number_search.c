@@ -8,12 +8,9 @@
 #include <unicode/uchar.h>
 
 #include "catalog/pg_type_d.h"
-#include "fmgr.h"
-#include "mb/pg_wchar.h"
-#include "miscadmin.h"
 #include "utils/array.h"
 
-#include "compat.h"
+#include "functions/common/slice.h"
 #include "functions/numbers/number.h"
 
 typedef struct NumberSearch
@@ -28,15 +25,15 @@ typedef struct NumberSearch
 static NumberSearch
 start_search(FunctionCallInfo fcinfo)
 {
-	text *cell = PG_GETARG_TEXT_PP(0);
-	text *mark = PG_GETARG_TEXT_PP(1);
-	NumberSearch search = {.start = VARDATA_ANY(cell),
-						   .end = VARDATA_ANY(cell) + VARSIZE_ANY_EXHDR(cell),
-						   .next = VARDATA_ANY(cell),
-						   .mark = VARSIZE_ANY_EXHDR(mark) > 0 ? *VARDATA_ANY(mark) : '\0',
+	Slice cell = PG_GETARG_SLICE(0);
+	Slice mark = PG_GETARG_SLICE(1);
+	NumberSearch search = {.start = cell.data,
+						   .end = slice_end(cell),
+						   .next = cell.data,
+						   .mark = mark.length > 0 ? mark.data[0] : '\0',
 						   .takes_multipliers = PG_GETARG_BOOL(2)};
 
-	if (VARSIZE_ANY_EXHDR(mark) > 1 || strchr(".,", search.mark) == NULL)
+	if (mark.length > 1 || strchr(".,", search.mark) == NULL)
 		ereport(ERROR,
 				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				 errmsg("decimal mark must be a point, a comma, or empty to guess")));
@@ -46,8 +43,7 @@ start_search(FunctionCallInfo fcinfo)
 static bool
 is_alphanumeric_at(const NumberSearch *search, const char *c)
 {
-	return c < search->end &&
-		   u_isalnum((UChar32) utf8_to_unicode((const unsigned char *) c));
+	return c < search->end && u_isalnum((UChar32) next_code_point(&c));
 }
 
 static bool
