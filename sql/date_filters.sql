@@ -50,6 +50,8 @@ SELECT id, f FROM result ORDER BY id LIMIT 4;
 SELECT prepare.sql('t', prepare.step('FlagOnDate', '{"columns": ["d"], "filterType": "PART", "values": ["May"], "flagColumn": "f"}'));
 SELECT prepare.sql('t', prepare.step('FlagOnDate', '{"columns": ["d"], "min": "soon", "flagColumn": "f"}'));
 
+SELECT try_step('t', 'FlagOnDate', '{"columns": ["d"], "filterType": "RELATIVE", "option": {"lats": 3}, "flagColumn": "f"}');
+
 -- relative periods: each id is the number of months from the current one
 CREATE TEMP VIEW months AS
 SELECT id, prepare.to_text(ts) AS s, ts::date AS d, ts, ts AT TIME ZONE 'UTC' AS tz

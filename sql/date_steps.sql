@@ -49,6 +49,10 @@ SELECT prepare.sql('raw', prepare.step('DateParser', '{"columns": ["s"], "format
 SELECT prepare.sql('raw', prepare.step('DateParser', '{"columns": ["s"], "formats": ["y"], "timezone_id": "Europe/Pariss"}'));
 SELECT prepare.sql('raw', prepare.step('DateFormatter', '{"inCol": "s", "format": "y", "lang": "klingon"}'));
 
+-- a pattern written for to_char() or strftime() draws a warning
+SELECT try_step('raw', 'DateParser', '{"columns": ["s"], "formats": ["DD/MM/YYYY", "dd/mm/yyyy", "yyyy-DDD", "mm:ss", "d H:m"]}');
+SELECT try_step('raw', 'DateFormatter', '{"inCol": "s", "format": "%Y-%M"}');
+
 -- DateFormatter: only instants are shifted; other cells stay in place, and leave a new column empty
 SELECT try('t', prepare.step('DateFormatter', '{"inCol": "s", "outCol": "new", "format": "EEEE d MMMM yyyy HH''h''", "lang": "fr_FR", "timezone_id": "Asia/Tokyo"}')
     || prepare.step('DateFormatter', '{"inCol": "s", "format": "dd/MM/yy"}')

@@ -24,6 +24,22 @@ parser_output_kind(const Step *step)
 	return script_choice(type, "outType", "dateonly|datetimenotz|date");
 }
 
+/* Refuses a bad pattern before any row is read, and warns of one in another notation. */
+static DatePattern *
+checked_pattern(const char *format, const char *lang, DatePatternUse use)
+{
+	DatePattern *pattern = date_pattern_compile(format, lang, use, false);
+	const char *doubt = date_pattern_doubt(pattern);
+
+	if (doubt)
+		ereport(WARNING,
+				(errcode(ERRCODE_INVALID_DATETIME_FORMAT),
+				 errmsg("date pattern \"%s\" may not mean what was intended", format),
+				 errdetail("%s", doubt),
+				 errhint("Patterns are those of Joda-Time, such as dd/MM/yyyy HH:mm:ss.")));
+	return pattern;
+}
+
 static SqlExpr *
 parse_by_format(Pipeline *pipeline, SqlExpr *text, const char *format, DateKind kind,
 				SqlExpr *zone)
@@ -35,8 +51,7 @@ parse_by_format(Pipeline *pipeline, SqlExpr *text, const char *format, DateKind 
 
 	if (kind == DATE_INSTANT)
 		args = lappend(args, zone);
-	if (date_pattern_has_short_year(
-			date_pattern_compile(format, lang, DATE_PARSING, false)))
+	if (date_pattern_has_short_year(checked_pattern(format, lang, DATE_PARSING)))
 	{
 		args = lappend(args, sql_template(INT4OID, "prepare.first_short_year()", NULL));
 		step_varies(pipeline, "the clock");
@@ -97,7 +112,7 @@ compile_formatter(Pipeline *pipeline, const Step *step)
 
 	if (zone == NULL)
 		return;
-	date_pattern_compile(format, lang, DATE_FORMATTING, false);
+	checked_pattern(format, lang, DATE_FORMATTING);
 
 	SqlExpr *text =
 		sql_call(TEXTOID, "prepare.format_date", cell_date_argument(input->value),

@@ -12,6 +12,7 @@
 #include "functions/numbers/number.h"
 #include "processors/actions.h"
 #include "processors/date_params.h"
+#include "processors/operands.h"
 
 /* With more values than this, one lookup is quicker than a range for each. */
 #define MAX_RANGES 12
@@ -200,6 +201,9 @@ step_window(const Step *step)
 	ScriptValue *option = step_param(step, "option");
 
 	if (option->kind == SCRIPT_OBJECT)
+	{
+		script_warn_of_keys(option, "option",
+							"last|next|containsCurrentDatePart|isUntilNow");
 		return (Window){
 			script_integer(script_member(option, "last"), "last"),
 			script_integer(script_member(option, "next"), "next"),
@@ -207,6 +211,7 @@ step_window(const Step *step)
 						   "containsCurrentDatePart"),
 			script_boolean(script_member(option, "isUntilNow"), "isUntilNow"),
 		};
+	}
 
 	switch (script_choice(option, "option", "THIS|TO|LAST|NEXT"))
 	{

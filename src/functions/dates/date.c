@@ -15,9 +15,6 @@
 #include "functions/common/cell_text.h"
 #include "functions/dates/date.h"
 
-#define UNIX_TO_POSTGRES_SECONDS                                                           \
-	((int64) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY)
-
 /* Every unit is a number of months or a number of seconds. */
 static const struct
 {
@@ -139,7 +136,7 @@ date_shift(Timestamp time, int64 seconds, Timestamp *result)
 bool
 date_from_unix(int64 count, bool is_milliseconds, DateValue *result)
 {
-	Timestamp epoch = -UNIX_TO_POSTGRES_SECONDS * USECS_PER_SEC;
+	Timestamp epoch = -unix_seconds(0) * USECS_PER_SEC;
 
 	result->kind = DATE_INSTANT;
 	if (!is_milliseconds)
@@ -258,44 +255,39 @@ calendar_field(int julian, DateField field)
 	}
 }
 
-bool
-date_field(DateValue value, DateField field, const Zone *zone, int64 *result)
+int64
+time_field(Timestamp finite, DateField field)
 {
-	DateValue local = value;
-
-	if (TIMESTAMP_NOT_FINITE(value.time) ||
-		(field < DATE_FIELD_UNIX_SECONDS && !date_in_zone(value, zone, &local)))
-		return false;
-
-	int64 of_day = floor_remainder(local.time, USECS_PER_DAY);
+	int64 of_day = floor_remainder(finite, USECS_PER_DAY);
 
 	switch (field)
 	{
 		case DATE_FIELD_DAY_OF_WEEK:
-			*result = days_since_monday(julian_day(local.time)) + 1;
-			break;
+			return days_since_monday(julian_day(finite)) + 1;
 		case DATE_FIELD_HOUR:
-			*result = of_day / USECS_PER_HOUR;
-			break;
+			return of_day / USECS_PER_HOUR;
 		case DATE_FIELD_MINUTE:
-			*result = of_day / USECS_PER_MINUTE % MINS_PER_HOUR;
-			break;
+			return of_day / USECS_PER_MINUTE % MINS_PER_HOUR;
 		case DATE_FIELD_SECOND:
-			*result = of_day / USECS_PER_SEC % SECS_PER_MINUTE;
-			break;
+			return of_day / USECS_PER_SEC % SECS_PER_MINUTE;
 		case DATE_FIELD_MILLISECOND:
-			*result = of_day / 1000 % 1000;
-			break;
+			return of_day / 1000 % 1000;
 		case DATE_FIELD_UNIX_SECONDS:
-			*result = floor_divide(value.time, USECS_PER_SEC) + UNIX_TO_POSTGRES_SECONDS;
-			break;
+			return unix_seconds(finite);
 		case DATE_FIELD_UNIX_MILLISECONDS:
-			*result = floor_divide(value.time, 1000) + UNIX_TO_POSTGRES_SECONDS * 1000;
-			break;
+			return unix_seconds(finite) * 1000 + of_day / 1000 % 1000;
 		default:
-			*result = calendar_field(julian_day(local.time), field);
-			break;
+			return calendar_field(julian_day(finite), field);
 	}
+}
+
+bool
+date_field(DateValue value, DateField field, const Zone *zone, int64 *result)
+{
+	if (TIMESTAMP_NOT_FINITE(value.time) ||
+		(field < DATE_FIELD_UNIX_SECONDS && !date_in_zone(value, zone, &value)))
+		return false;
+	*result = time_field(value.time, field);
 	return true;
 }
 

@@ -114,6 +114,8 @@ extern bool date_shift(Timestamp time, int64 seconds, Timestamp *result);
 extern void date_split(Timestamp finite, DateParts *parts);
 extern bool date_join(const DateParts *parts, Timestamp *result); /* checks every part */
 
+extern int64 time_field(Timestamp finite, DateField field); /* in UTC */
+
 /* The zone shifts only instants.  The time of a DATE_ONLY is midnight. */
 extern bool date_field(DateValue value, DateField field, const Zone *zone, int64 *result);
 

@@ -20,15 +20,6 @@ typedef struct Moment
 } Moment;
 
 static int
-local_field(const Moment *moment, DateField field)
-{
-	int64 value = 0;
-
-	date_field(moment->local, field, &zone_utc, &value);
-	return value;
-}
-
-static int
 slot_value(const Moment *moment, Slot slot)
 {
 	const DateParts *parts = &moment->parts;
@@ -45,21 +36,21 @@ slot_value(const Moment *moment, Slot slot)
 		case SLOT_YEAR_OF_ERA:
 			return year_of_era;
 		case SLOT_WEEK_YEAR:
-			return local_field(moment, DATE_FIELD_ISO_YEAR);
+			return time_field(moment->local.time, DATE_FIELD_ISO_YEAR);
 		case SLOT_MONTH:
 			return parts->month;
 		case SLOT_WEEK:
-			return local_field(moment, DATE_FIELD_ISO_WEEK);
+			return time_field(moment->local.time, DATE_FIELD_ISO_WEEK);
 		case SLOT_WEEK_OF_MONTH:
-			return local_field(moment, DATE_FIELD_US_WEEK_OF_MONTH);
+			return time_field(moment->local.time, DATE_FIELD_US_WEEK_OF_MONTH);
 		case SLOT_WEEKDAY_IN_MONTH:
 			return (parts->day + 6) / 7;
 		case SLOT_DAY_OF_YEAR:
-			return local_field(moment, DATE_FIELD_DAY_OF_YEAR);
+			return time_field(moment->local.time, DATE_FIELD_DAY_OF_YEAR);
 		case SLOT_DAY:
 			return parts->day;
 		case SLOT_WEEKDAY:
-			return local_field(moment, DATE_FIELD_DAY_OF_WEEK);
+			return time_field(moment->local.time, DATE_FIELD_DAY_OF_WEEK);
 		case SLOT_HALF:
 			return parts->hour / 12;
 		case SLOT_HOUR:

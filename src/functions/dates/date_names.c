@@ -269,13 +269,11 @@ append_zone_long_name(StringInfo out, const DateNames *names, const Zone *zone,
 	UChar id[NAMEDATALEN];
 	UChar name[MAX_NAME_UNITS];
 	UErrorCode status = U_ZERO_ERROR;
-	int64 milliseconds = 0;
+	UDate milliseconds = (UDate) time_field(instant, DATE_FIELD_UNIX_MILLISECONDS);
 
 	/* This fails for an offset, or a zone that ICU does not know. */
 	u_uastrncpy(id, zone->name, lengthof(id));
 	ucal_getCanonicalTimeZoneID(id, -1, name, lengthof(name), NULL, &status);
-	date_field((DateValue){DATE_INSTANT, instant}, DATE_FIELD_UNIX_MILLISECONDS, zone,
-			   &milliseconds);
 
 	UDateFormat *format =
 		udat_open(UDAT_PATTERN, UDAT_PATTERN, names->locale, id, -1, u"zzzz", -1, &status);

@@ -12,9 +12,6 @@
 
 #include "functions/dates/date_tokens.h"
 
-#define YEAR_SLOTS                                                                         \
-	(SLOT_BIT(SLOT_CENTURY) | SLOT_BIT(SLOT_YEAR) | SLOT_BIT(SLOT_YEAR_OF_ERA) |           \
-	 SLOT_BIT(SLOT_WEEK_YEAR))
 #define DAY_SLOTS                                                                          \
 	(SLOT_BIT(SLOT_MONTH) | SLOT_BIT(SLOT_DAY) | SLOT_BIT(SLOT_DAY_OF_YEAR) |              \
 	 SLOT_BIT(SLOT_WEEK) | SLOT_BIT(SLOT_WEEK_OF_MONTH) | SLOT_BIT(SLOT_WEEKDAY))
@@ -213,15 +210,6 @@ resolve_hour(const Parse *parse)
 	return slot_value(parse, SLOT_HOUR, slot_value(parse, SLOT_CLOCK_HOUR, hour) % 24);
 }
 
-static int
-field_of(Timestamp time, DateField field)
-{
-	int64 value = 0;
-
-	date_field((DateValue){DATE_NO_ZONE, time}, field, &zone_utc, &value);
-	return value;
-}
-
 static bool
 add_days(Timestamp *time, int days)
 {
@@ -232,14 +220,14 @@ add_days(Timestamp *time, int days)
 static bool
 resolve_day(const Parse *parse, const DateParts *parts, Timestamp *time)
 {
-	int weekday = field_of(*time, DATE_FIELD_DAY_OF_WEEK);
+	int weekday = time_field(*time, DATE_FIELD_DAY_OF_WEEK);
 
 	if (has_slot(parse, SLOT_DAY))
 		return true;
 	if (has_slot(parse, SLOT_DAY_OF_YEAR))
 		return add_days(time, parse->values[SLOT_DAY_OF_YEAR] -
-								  field_of(*time, DATE_FIELD_DAY_OF_YEAR)) &&
-			   field_of(*time, DATE_FIELD_YEAR) == parts->year;
+								  time_field(*time, DATE_FIELD_DAY_OF_YEAR)) &&
+			   time_field(*time, DATE_FIELD_YEAR) == parts->year;
 	if (has_slot(parse, SLOT_WEEK))
 	{
 		int year = slot_value(parse, SLOT_WEEK_YEAR, parts->year);
@@ -253,8 +241,8 @@ resolve_day(const Parse *parse, const DateParts *parts, Timestamp *time)
 		return date_join(&fourth, time) &&
 			   add_days(time, 7 * (parse->values[SLOT_WEEK] - 1) +
 								  slot_value(parse, SLOT_WEEKDAY, 1) -
-								  field_of(*time, DATE_FIELD_DAY_OF_WEEK)) &&
-			   field_of(*time, DATE_FIELD_ISO_YEAR) == year;
+								  time_field(*time, DATE_FIELD_DAY_OF_WEEK)) &&
+			   time_field(*time, DATE_FIELD_ISO_YEAR) == year;
 	}
 	if (has_slot(parse, SLOT_WEEK_OF_MONTH))
 	{
@@ -262,7 +250,7 @@ resolve_day(const Parse *parse, const DateParts *parts, Timestamp *time)
 				   slot_value(parse, SLOT_WEEKDAY, 7) % 7 - weekday % 7;
 
 		return add_days(time, has_slot(parse, SLOT_WEEKDAY) ? days : Max(days, 0)) &&
-			   field_of(*time, DATE_FIELD_MONTH) == parts->month;
+			   time_field(*time, DATE_FIELD_MONTH) == parts->month;
 	}
 	return add_days(time, (slot_value(parse, SLOT_WEEKDAY, weekday) - weekday + 7) % 7);
 }
@@ -294,7 +282,7 @@ resolve(const Parse *parse, Timestamp *time)
 
 	/* A weekday that contradicts a full date makes it impossible. */
 	return !has_slot(parse, SLOT_WEEKDAY) || (parse->pattern->slots & YEAR_SLOTS) == 0 ||
-		   field_of(*time, DATE_FIELD_DAY_OF_WEEK) == parse->values[SLOT_WEEKDAY];
+		   time_field(*time, DATE_FIELD_DAY_OF_WEEK) == parse->values[SLOT_WEEKDAY];
 }
 
 static bool

@@ -212,6 +212,28 @@ date_pattern_compile(const char *source, const char *lang, DatePatternUse use, b
 	return pattern->names ? pattern : NULL;
 }
 
+const char *
+date_pattern_doubt(const DatePattern *pattern)
+{
+	uint32 slots = pattern->slots;
+
+	for (int i = 0; i + 1 < pattern->token_count; i++)
+	{
+		const DateToken *token = &pattern->tokens[i];
+
+		if (token->type == TOKEN_LITERAL && token->count > 0 &&
+			token->text[token->count - 1] == '%')
+			return "The character % stands for itself.";
+	}
+	if ((slots & SLOT_BIT(SLOT_DAY_OF_YEAR)) && (slots & SLOT_BIT(SLOT_MONTH)) &&
+		!(slots & SLOT_BIT(SLOT_DAY)))
+		return "D is the day of the year, and d the day of the month.";
+	if ((slots & SLOT_BIT(SLOT_MINUTE)) && (slots & (YEAR_SLOTS | SLOT_BIT(SLOT_DAY))) &&
+		!(slots & SLOT_BIT(SLOT_MONTH)) && !(slots & HOUR_SLOTS))
+		return "The letter m is the minute, and M the month.";
+	return NULL;
+}
+
 bool
 date_pattern_has_short_year(const DatePattern *pattern)
 {
@@ -221,8 +243,5 @@ date_pattern_has_short_year(const DatePattern *pattern)
 int
 date_first_short_year(TimestampTz now)
 {
-	int64 year = 0;
-
-	date_field((DateValue){DATE_INSTANT, now}, DATE_FIELD_YEAR, &zone_utc, &year);
-	return year - 80;
+	return time_field(now, DATE_FIELD_YEAR) - 80;
 }

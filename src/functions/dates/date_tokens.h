@@ -55,6 +55,12 @@ typedef enum Slot
 } Slot;
 
 #define SLOT_BIT(slot) (1U << (slot))
+#define YEAR_SLOTS                                                                         \
+	(SLOT_BIT(SLOT_CENTURY) | SLOT_BIT(SLOT_YEAR) | SLOT_BIT(SLOT_YEAR_OF_ERA) |           \
+	 SLOT_BIT(SLOT_WEEK_YEAR))
+#define HOUR_SLOTS                                                                         \
+	(SLOT_BIT(SLOT_HOUR) | SLOT_BIT(SLOT_CLOCK_HOUR) | SLOT_BIT(SLOT_HALF_HOUR) |          \
+	 SLOT_BIT(SLOT_DIAL_HOUR))
 
 typedef enum TokenType
 {

@@ -207,13 +207,6 @@ zone_find(const char *name, int length)
 	return entry->zone.name ? &entry->zone : NULL;
 }
 
-static pg_time_t
-unix_seconds(Timestamp time)
-{
-	return time / USECS_PER_SEC - (time % USECS_PER_SEC < 0) +
-		   (int64) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY;
-}
-
 /* The offset at some time, and the next change of it. */
 typedef struct Transition
 {

@@ -21,6 +21,14 @@ typedef struct Zone
 
 extern const Zone zone_utc;
 
+/* Since 1970, rounded down */
+static inline int64
+unix_seconds(Timestamp time)
+{
+	return time / USECS_PER_SEC - (time % USECS_PER_SEC < 0) +
+		   (int64) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY;
+}
+
 /* NULL if there is none.  Quick enough to call for every row. */
 extern const Zone *zone_find(const char *name, int length);
 
