@@ -23,13 +23,15 @@ typedef struct CallCache
 {
 	void *state; /* NULL until a setup has succeeded */
 	bool is_constant;
+	int first; /* the arguments that the state depends on */
+	int end;
 	MemoryContext memory;
 	ArgumentKind *kinds;
 	Datum *args;
 } CallCache;
 
 /* Not get_fn_expr_arg_stable(): PL/pgSQL changes a parameter and keeps fn_extra. */
-static bool
+bool
 is_constant_argument(const FmgrInfo *call, int position)
 {
 	return call->fn_expr && IsA(call->fn_expr, FuncExpr) &&
@@ -37,7 +39,7 @@ is_constant_argument(const FmgrInfo *call, int position)
 }
 
 static CallCache *
-create_cache(FmgrInfo *call, int first)
+create_cache(FmgrInfo *call, int first, int end)
 {
 	MemoryContext caller = MemoryContextSwitchTo(call->fn_mcxt);
 	CallCache *cache = palloc0_object(CallCache);
@@ -46,9 +48,11 @@ create_cache(FmgrInfo *call, int first)
 
 	get_func_signature(call->fn_oid, &types, &count);
 	cache->is_constant = true;
+	cache->first = first;
+	cache->end = Min(end, count);
 	cache->kinds = palloc_array(ArgumentKind, count);
 	cache->args = palloc0_array(Datum, count);
-	for (int i = first; i < count; i++)
+	for (int i = first; i < cache->end; i++)
 	{
 		ArgumentKind *kind = &cache->kinds[i];
 
@@ -63,9 +67,9 @@ create_cache(FmgrInfo *call, int first)
 }
 
 static bool
-has_same_arguments(const CallCache *cache, FunctionCallInfo fcinfo, int first)
+has_same_arguments(const CallCache *cache, FunctionCallInfo fcinfo)
 {
-	for (int i = first; i < PG_NARGS(); i++)
+	for (int i = cache->first; i < cache->end; i++)
 	{
 		const ArgumentKind *kind = &cache->kinds[i];
 
@@ -77,10 +81,10 @@ has_same_arguments(const CallCache *cache, FunctionCallInfo fcinfo, int first)
 }
 
 static void *
-set_up(FunctionCallInfo fcinfo, int first, CallSetup setup)
+set_up(FunctionCallInfo fcinfo, int first, int end, CallSetup setup)
 {
 	if (fcinfo->flinfo->fn_extra == NULL)
-		fcinfo->flinfo->fn_extra = create_cache(fcinfo->flinfo, first);
+		fcinfo->flinfo->fn_extra = create_cache(fcinfo->flinfo, first, end);
 
 	CallCache *cache = fcinfo->flinfo->fn_extra;
 
@@ -89,7 +93,7 @@ set_up(FunctionCallInfo fcinfo, int first, CallSetup setup)
 
 	MemoryContext caller = MemoryContextSwitchTo(cache->memory);
 
-	for (int i = first; i < PG_NARGS(); i++)
+	for (int i = first; i < cache->end; i++)
 	{
 		const ArgumentKind *kind = &cache->kinds[i];
 
@@ -103,14 +107,19 @@ set_up(FunctionCallInfo fcinfo, int first, CallSetup setup)
 }
 
 void *
-call_state(FunctionCallInfo fcinfo, int first, CallSetup setup)
+call_state_between(FunctionCallInfo fcinfo, int first, int end, CallSetup setup)
 {
 	CallCache *cache = fcinfo->flinfo->fn_extra;
 
-	if (cache && cache->state &&
-		(cache->is_constant || has_same_arguments(cache, fcinfo, first)))
+	if (cache && cache->state && (cache->is_constant || has_same_arguments(cache, fcinfo)))
 		return cache->state;
-	return set_up(fcinfo, first, setup);
+	return set_up(fcinfo, first, end, setup);
+}
+
+void *
+call_state(FunctionCallInfo fcinfo, int first, CallSetup setup)
+{
+	return call_state_between(fcinfo, first, PG_NARGS(), setup);
 }
 
 void *
@@ -118,5 +127,5 @@ call_state_once(FunctionCallInfo fcinfo, int first, CallSetup setup)
 {
 	CallCache *cache = fcinfo->flinfo->fn_extra;
 
-	return cache && cache->state ? cache->state : set_up(fcinfo, first, setup);
+	return cache && cache->state ? cache->state : set_up(fcinfo, first, PG_NARGS(), setup);
 }
