@@ -24,6 +24,10 @@ ORDER BY i, j;
 SELECT pg_temp.kept('t', '{"values": ["%", "_", "\\"], "matchingMode": "SUBSTRING"}');
 SELECT pg_temp.kept('t', '{"values": ["οδος"], "matchingMode": "SUBSTRING", "normalizationMode": "LOWERCASE"}');
 SELECT pg_temp.kept('t', '{"values": ["^ö\\SD$"], "matchingMode": "PATTERN", "normalizationMode": "NORMALIZED"}');
+-- a letter of a pattern loses its accent however it is written, and a range keeps its members
+SELECT pattern, pg_temp.kept('t', jsonb_build_object('values', pattern, 'matchingMode', 'PATTERN', 'normalizationMode', 'NORMALIZED'))
+FROM unnest(ARRAY['^\u00F6ld$', U&'^o\0308ld$', '^[ò-ö]', '^.[à-ÿ]', '[ÿ-ā]']) AS pattern;
+SELECT prepare.regex_extract(prepare.fold('Søren Weiß'), '(?iua)[a-zß-ÿ ]+', 0);
 -- an empty cell matches nothing, unless it is tested as ""
 SELECT pg_temp.kept('t', '{"values": [""]}');
 SELECT pg_temp.kept('t', '{"values": [""], "matchingMode": "SUBSTRING"}');

@@ -36,6 +36,11 @@ SELECT pg_temp.replaced('{abab,bb,x}', '{a,b, b,c}', '{"matching": "SUBSTRING", 
 -- the text that is kept keeps its case and accents, though folding changes its length
 SELECT pg_temp.replaced('{"İ CAFÉ Noir, café"}', '{café,tea}', '{"matching": "SUBSTRING", "normalization": "LOWERCASE"}');
 SELECT pg_temp.replaced(ARRAY[U&'\00C9t\00E9 CAFE\0301 \00C0 cafe'], '{café,tea}', '{"matching": "SUBSTRING", "normalization": "NORMALIZED"}');
+-- a mark that spells is a character of its own; a match never takes half of one
+SELECT pg_temp.replaced('{किताब}', '{ि,X}', '{"matching": "SUBSTRING", "normalization": "NORMALIZED"}');
+SELECT pg_temp.replaced('{क्या}', '{क,X}', '{"matching": "SUBSTRING", "normalization": "NORMALIZED"}');
+SELECT pg_temp.replaced('{İzmir}', '{i,X}', '{"matching": "SUBSTRING", "normalization": "LOWERCASE"}');
+SELECT pg_temp.replaced(ARRAY[U&'a\1112\1161\11ABb'], '{한,X}', '{"matching": "SUBSTRING", "normalization": "NORMALIZED"}');
 
 -- patterns
 SELECT pg_temp.replaced('{2kg+3kg,none,"",NULL}', ARRAY['(\d+)kg', '$1 kilo', 'kilo', '\$', '^', '>'], '{"matching": "PATTERN"}');

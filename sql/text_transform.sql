@@ -47,11 +47,11 @@ SELECT bool_and(prepare.url_decode(prepare.url_encode(s)) = s) AS url,
 FROM generate_series(1, 3000) AS i,
      concat(chr(i), 'x', chr(i * 17), chr(65536 + i * 300)) AS s;
 
--- the table of single characters agrees with the general path, which the emoji forces
+-- the table of single characters agrees with the general path, which the sigma forces
 SELECT count(*) AS differing
 FROM generate_series(1, 65535) AS i, unnest(ARRAY['', 'E', 'か', U&'\1112', '하', U&'\09C7']) AS before
 WHERE CASE WHEN i NOT BETWEEN 55296 AND 57343
-           THEN prepare.fold(before || chr(i)) || '😀' <> prepare.fold(before || chr(i) || '😀') END;
+           THEN prepare.fold(before || chr(i)) || ' σ' <> prepare.fold(before || chr(i) || ' Σ') END;
 
 -- a long text is folded in blocks, which do not part a letter from its marks
 SELECT prepare.fold(repeat(U&'E\0301\304B\3099\1112\1161\11ABxy', 999)) = repeat('eが한xy', 999) AS same;

@@ -7,9 +7,6 @@
 
 #include <unicode/uchar.h>
 
-#include "miscadmin.h"
-#include "utils/memutils.h"
-
 #include "functions/common/slice.h"
 
 #define MAX_SHOWN_BYTES 200
@@ -28,14 +25,6 @@ is_text_code_point(pg_wchar code)
 {
 	return is_valid_unicode_codepoint(code) && !is_utf16_surrogate_first(code) &&
 		   !is_utf16_surrogate_second(code);
-}
-
-void
-init_buffer(StringInfo buffer, int expected_length)
-{
-	buffer->maxlen = (int) Min((Size) expected_length + 16, MaxAllocSize);
-	buffer->data = palloc(buffer->maxlen);
-	resetStringInfo(buffer);
 }
 
 char *
@@ -82,28 +71,35 @@ errmsg_about(const char *label, const char *problem, Slice cell)
 	return errmsg("%s: \"%s\"", problem, slice_abbreviated(cell));
 }
 
+static inline uint64
+read_eight_bytes(const char *position)
+{
+	uint64 bytes;
+
+	memcpy(&bytes, position, sizeof(bytes));
+	return bytes;
+}
+
 bool
 slice_is_ascii(Slice slice)
 {
 	uint64 seen = 0;
-	int i = 0;
 
-	for (; i + (int) sizeof(uint64) <= slice.length; i += sizeof(uint64))
+	if (slice.length < (int) sizeof(uint64))
 	{
-		uint64 chunk;
-
-		memcpy(&chunk, slice.data + i, sizeof(chunk));
-		seen |= chunk;
+		for (int i = 0; i < slice.length; i++)
+			seen |= (unsigned char) slice.data[i];
 	}
-	for (; i < slice.length; i++)
-		seen |= (unsigned char) slice.data[i];
-	return (seen & UINT64CONST(0x8080808080808080)) == 0;
-}
+	else
+	{
+		/* The last eight bytes may overlap those before them. */
+		const char *last = slice_end(slice) - sizeof(uint64);
 
-static bool
-is_continuation_byte(char byte)
-{
-	return (byte & 0xC0) == 0x80;
+		for (const char *c = slice.data; c < last; c += sizeof(uint64))
+			seen |= read_eight_bytes(c);
+		seen |= read_eight_bytes(last);
+	}
+	return (seen & UINT64CONST(0x8080808080808080)) == 0;
 }
 
 int
@@ -112,7 +108,7 @@ slice_char_count(Slice slice)
 	int count = 0;
 
 	for (int i = 0; i < slice.length; i++)
-		count += !is_continuation_byte(slice.data[i]);
+		count += !U8_IS_TRAIL(slice.data[i]);
 	return count;
 }
 
@@ -181,7 +177,7 @@ slice_trim_unicode(Slice slice)
 	{
 		const char *last = end - 1;
 
-		while (is_continuation_byte(*last))
+		while (U8_IS_TRAIL(*last))
 			last--;
 
 		const char *probe = last;

@@ -9,10 +9,13 @@
 #ifndef PREPARE_SLICE_H
 #define PREPARE_SLICE_H
 
+#include <unicode/utf8.h>
+
 #include "fmgr.h"
 #include "lib/stringinfo.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
+#include "utils/memutils.h"
 
 #include "compat.h"
 
@@ -69,26 +72,30 @@ slice_equals(Slice a, Slice b)
 	return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
 }
 
+/* Inline, since most slices are so short that the server's calls cost more than the copy.
+ */
 static inline void
 append_slice(StringInfo out, Slice slice)
 {
-	if (slice.length > 0)
-		appendBinaryStringInfo(out, slice.data, slice.length);
+	if (slice.length <= 0)
+		return;
+	if (unlikely(slice.length >= out->maxlen - out->len))
+		enlargeStringInfo(out, slice.length);
+	memcpy(out->data + out->len, slice.data, slice.length);
+	out->len += slice.length;
+	out->data[out->len] = '\0';
 }
 
 /* Reads one character and steps past it. */
 static inline pg_wchar
 next_code_point(const char **position)
 {
-	const unsigned char *bytes = (const unsigned char *) *position;
+	int length = 0;
+	UChar32 code;
 
-	if (!IS_HIGHBIT_SET(*bytes))
-	{
-		(*position)++;
-		return *bytes;
-	}
-	*position += pg_utf_mblen(bytes);
-	return utf8_to_unicode(bytes);
+	U8_NEXT_UNSAFE(*position, length, code);
+	*position += length;
+	return (pg_wchar) code;
 }
 
 /* The code point must be one that text can hold. */
@@ -96,7 +103,14 @@ extern void append_code_point(StringInfo out, pg_wchar code);
 extern bool is_text_code_point(pg_wchar code);
 
 /* initStringInfo() without its kilobyte, for a buffer that is made once per cell. */
-extern void init_buffer(StringInfo buffer, int expected_length);
+static inline void
+init_buffer(StringInfo buffer, int expected_length)
+{
+	int size = (int) Min((Size) expected_length + 16, MaxAllocSize);
+
+	*buffer = (StringInfoData){.data = palloc(size), .maxlen = size};
+	buffer->data[0] = '\0';
+}
 
 extern char *slice_to_cstring(Slice slice);
 extern Slice *slice_box(Slice slice); /* for a List */

@@ -7,6 +7,8 @@
 
 #include "miscadmin.h"
 
+#include "functions/common/ascii.h"
+#include "functions/text/char_map.h"
 #include "functions/text/escape.h"
 
 #define MAX_CODE_POINT 0x10FFFF
@@ -71,40 +73,46 @@ append_hex(StringInfo out, uint32 value, int count, bool upper_case)
 		appendStringInfoCharMacro(out, digits[(value >> shift) & 0xF]);
 }
 
-static bool
-is_url_safe(unsigned char c)
+static Slice
+url_encoded(Slice character)
 {
-	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-		   c == '-' || c == '_' || c == '.' || c == '*';
+	StringInfoData out;
+
+	if (is_ascii_alnum(character.data[0]) || strchr("-_.*", character.data[0]))
+		return character;
+
+	init_buffer(&out, 0);
+	for (int i = 0; i < character.length; i++)
+	{
+		appendStringInfoChar(&out, '%');
+		append_hex(&out, (unsigned char) character.data[i], 2, true);
+	}
+	return slice_of_buffer(&out);
+}
+
+static Slice
+form_encoded(Slice character)
+{
+	return character.data[0] == ' ' ? slice_of_cstring("+") : url_encoded(character);
 }
 
 Slice
 url_encode(Slice input, bool space_as_plus)
 {
-	StringInfoData out;
+	static CharMap for_urls = {url_encoded};
+	static CharMap for_forms = {form_encoded};
 
-	init_buffer(&out, input.length + input.length / 2);
-	for (int i = 0; i < input.length; i++)
-	{
-		char c = input.data[i];
-
-		CHECK_FOR_INTERRUPTS();
-		if (is_url_safe(c))
-			appendStringInfoCharMacro(&out, c);
-		else if (c == ' ' && space_as_plus)
-			appendStringInfoCharMacro(&out, '+');
-		else
-		{
-			appendStringInfoCharMacro(&out, '%');
-			append_hex(&out, (unsigned char) c, 2, true);
-		}
-	}
-	return slice_of_buffer(&out);
+	return char_map_apply(space_as_plus ? &for_forms : &for_urls, input);
 }
 
 Slice
 url_decode(Slice input)
 {
+	if (input.length == 0)
+		return slice_of_cstring("");
+	if (!memchr(input.data, '%', input.length) && !memchr(input.data, '+', input.length))
+		return input;
+
 	char *result = palloc(input.length);
 	int length = 0;
 	bool has_escapes = false;
@@ -140,22 +148,24 @@ xml_entity_name(char character)
 Slice
 xml_escape(Slice input)
 {
+	/* strcspn() is quick over the long runs that stay as they are. */
+	const char *rest = slice_to_cstring(input);
 	StringInfoData out;
 
 	init_buffer(&out, input.length);
-	for (int i = 0; i < input.length; i++)
+	for (;;)
 	{
-		const char *name = input.data[i] > '>' ? NULL : xml_entity_name(input.data[i]);
+		Slice run = {rest, (int) strcspn(rest, "&<>\"'")};
 
-		appendStringInfoCharMacro(&out, name ? '&' : input.data[i]);
-		if (name)
-		{
-			CHECK_FOR_INTERRUPTS();
-			appendStringInfoString(&out, name);
-			appendStringInfoChar(&out, ';');
-		}
+		CHECK_FOR_INTERRUPTS();
+		append_slice(&out, run);
+		if (*slice_end(run) == '\0')
+			return slice_of_buffer(&out);
+		appendStringInfoCharMacro(&out, '&');
+		append_slice(&out, slice_of_cstring(xml_entity_name(*slice_end(run))));
+		appendStringInfoCharMacro(&out, ';');
+		rest = slice_end(run) + 1;
 	}
-	return slice_of_buffer(&out);
 }
 
 /* Decodes each escape that starts with "lead" and stands for a valid character. */
@@ -240,26 +250,24 @@ append_unicode_escape(StringInfo out, pg_wchar code, bool upper_case)
 	append_hex(out, code, 4, upper_case);
 }
 
-Slice
-unicode_escape(Slice input)
+static Slice
+unicode_escaped(Slice character)
 {
 	StringInfoData out;
 
-	if (slice_is_ascii(input))
-		return input;
-
-	init_buffer(&out, input.length);
-	for (const char *next = input.data; next < slice_end(input);)
-	{
-		pg_wchar code = next_code_point(&next);
-
-		CHECK_FOR_INTERRUPTS();
-		if (code <= 0x7F)
-			appendStringInfoCharMacro(&out, (char) code);
-		else
-			append_unicode_escape(&out, code, false);
-	}
+	if (character.length == 1)
+		return character;
+	init_buffer(&out, 0);
+	append_unicode_escape(&out, next_code_point(&character.data), false);
 	return slice_of_buffer(&out);
+}
+
+Slice
+unicode_escape(Slice input)
+{
+	static CharMap escapes = {unicode_escaped};
+
+	return slice_is_ascii(input) ? input : char_map_apply(&escapes, input);
 }
 
 static int32

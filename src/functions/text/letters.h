@@ -47,17 +47,10 @@ extern Slice letters_fold(Slice input);
 /* Two texts match under a normalization when their keys are equal. */
 extern Slice letters_key(Slice input, Normalization normalization);
 
-/* A key that knows which part of the text each of its parts came from. */
-typedef struct KeyedText
-{
-	Slice original;
-	Slice key;
-	int *origins; /* for each byte of the key and its end; NULL if they line up */
-} KeyedText;
-
-extern KeyedText letters_keyed(Slice input, Normalization normalization);
-
-/* The whole characters of the original, accents included, behind a part of the key. */
-extern Slice keyed_original(const KeyedText *keyed, Slice part);
+/*
+ * The bytes that one character adds to a key that is not EXACT: 0 for an accent, and
+ * -1 if it may combine with the character before it.
+ */
+extern int letters_key_length(Slice character, Normalization normalization);
 
 #endif

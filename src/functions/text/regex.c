@@ -206,24 +206,11 @@ regex_quote(const char *literal)
 const char *
 regex_normalized(const char *pattern, Normalization normalization)
 {
-	StringInfoData out;
+	static const char *const flags[] = {[NORMALIZATION_EXACT] = "",
+										[NORMALIZATION_LOWERCASE] = "(?iu)",
+										[NORMALIZATION_NORMALIZED] = "(?iua)"};
 
-	if (normalization == NORMALIZATION_EXACT)
-		return pattern;
-
-	initStringInfo(&out);
-	appendStringInfoString(&out, "(?iu)");
-	for (const char *next = pattern; *next;)
-	{
-		const char *start = next;
-		bool is_syntax = next_code_point(&next) <= 0x7F;
-		Slice letter = slice_between(start, next);
-
-		append_slice(&out, is_syntax || normalization == NORMALIZATION_LOWERCASE
-							   ? letter
-							   : letters_fold(letter));
-	}
-	return out.data;
+	return psprintf("%s%s", flags[normalization], pattern);
 }
 
 int

@@ -12,7 +12,7 @@
 #ifndef PREPARE_REGEX_H
 #define PREPARE_REGEX_H
 
-#include "functions/text/letters.h"
+#include "functions/text/keyed_text.h"
 
 #define REGEX_IGNORE_CASE 0x01		 /* as (?iu) */
 #define REGEX_WHOLE 0x02			 /* must match all of the text */
@@ -31,7 +31,7 @@ extern void regex_set_label(Regex *regex, const char *label);
 /* A pattern that matches just this text. */
 extern char *regex_quote(const char *literal);
 
-/* The pattern that ignores case, and to ignore accents is for a text's key. */
+/* The pattern with the flags for that.  One that ignores accents is for a text's key. */
 extern const char *regex_normalized(const char *pattern, Normalization normalization);
 
 /* Groups count from 1.  One without a name gives NULL. */
@@ -63,7 +63,7 @@ extern Slice regex_replace(Regex *regex, Slice input, const RegexReplacement *re
 						   bool *matched);
 
 /* The same, but looks for the matches in the text's key. */
-extern Slice regex_replace_keyed(Regex *regex, const KeyedText *input,
+extern Slice regex_replace_keyed(Regex *regex, KeyedText *input,
 								 const RegexReplacement *replacement, bool *matched);
 
 /* A List of Slice, as from Java's split(): trailing empty pieces are dropped. */

@@ -11,9 +11,14 @@
 #include <unicode/uchar.h>
 
 #include "miscadmin.h"
+#include "nodes/bitmapset.h"
 
 #include "functions/text/escape.h"
+#include "functions/text/letters.h"
 #include "functions/text/regex_syntax.h"
+
+/* Bounds the work on a wide range.  No later character has an accent. */
+#define LAST_FOLDED_IN_RANGE 0xFFFF
 
 /* The union of a plain class and of items that do not fit into one. */
 typedef struct CharSet
@@ -92,12 +97,53 @@ append_range(CharSet *set, pg_wchar first, pg_wchar last)
 		appendStringInfo(&set->members, "-\\x{%x}", last);
 }
 
+/* The one character that this folds to, 0 for an accent, or else the same character. */
+static pg_wchar
+folded(pg_wchar code)
+{
+	char bytes[U8_MAX_LENGTH];
+	int length = 0;
+
+	if (code <= 0x7F || !is_text_code_point(code))
+		return code;
+	U8_APPEND_UNSAFE(bytes, length, code);
+
+	Slice key = letters_key((Slice){bytes, length}, NORMALIZATION_NORMALIZED);
+
+	if (slice_char_count(key) > 1)
+		return code;
+	return key.length == 0 ? 0 : next_code_point(&key.data);
+}
+
+/* Folding only its ends would make another range: that from a-grave to y-umlaut has no "b".
+ */
+static void
+append_folded_range(CharSet *set, pg_wchar first, pg_wchar last)
+{
+	Bitmapset *added = NULL;
+
+	for (pg_wchar code = first; code <= Min(last, Max(first, LAST_FOLDED_IN_RANGE)); code++)
+	{
+		pg_wchar plain = folded(code);
+
+		CHECK_FOR_INTERRUPTS();
+		if (plain != 0 && (plain < first || plain > last) &&
+			!bms_is_member((int) plain, added))
+		{
+			append_range(set, plain, plain);
+			added = bms_add_member(added, (int) plain);
+		}
+	}
+}
+
 static void
 add_range(CharSet *set, pg_wchar first, pg_wchar last, int modes)
 {
 	const pg_wchar shift = 'a' - 'A';
 
 	append_range(set, first, last);
+	if (modes & MODE_FOLDED_TEXT)
+		append_folded_range(set, first, last);
 	if ((modes & MODE_IGNORE_CASE) && !(modes & MODE_UNICODE_CASE))
 	{
 		append_range(set, Max(first, 'A') + shift, Min(last, 'Z') + shift);
@@ -329,6 +375,9 @@ translate_character(PatternReader *reader)
 	if (set == NULL)
 	{
 		pg_wchar code = read_literal(reader);
+
+		if ((reader->modes & MODE_FOLDED_TEXT) && code != 0 && folded(code) == 0)
+			return "(?:)";
 
 		/* PCRE2 compiles a class of one letter, in one or both cases, as that letter. */
 		set = new_set();

@@ -115,8 +115,8 @@ regex_replacement(const Regex *regex, Slice replacement)
 }
 
 Slice
-regex_replace_keyed(Regex *regex, const KeyedText *input,
-					const RegexReplacement *replacement, bool *matched)
+regex_replace_keyed(Regex *regex, KeyedText *input, const RegexReplacement *replacement,
+					bool *matched)
 {
 	bool found = regex_find(regex, input->key.data, input->key.length, 0);
 	const char *rest = input->original.data;
@@ -148,10 +148,10 @@ regex_replace_keyed(Regex *regex, const KeyedText *input,
 Slice
 regex_replace(Regex *regex, Slice input, const RegexReplacement *replacement, bool *matched)
 {
-	if (input.data == NULL)
-		input.data = "";
-	return regex_replace_keyed(regex, &(KeyedText){input, input, NULL}, replacement,
-							   matched);
+	KeyedText keyed =
+		keyed_text(input.data ? input : slice_of_cstring(""), NORMALIZATION_EXACT);
+
+	return regex_replace_keyed(regex, &keyed, replacement, matched);
 }
 
 List *

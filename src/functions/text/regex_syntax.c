@@ -528,6 +528,7 @@ opens_with_any_run(const char *pattern)
 	PatternReader reader = {.next = pattern};
 
 	pattern_accept(&reader, "(?iu)");
+	pattern_accept(&reader, "(?iua)");
 
 	bool is_grouped = pattern_accept(&reader, "(");
 

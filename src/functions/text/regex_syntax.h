@@ -18,8 +18,8 @@ typedef struct RegexTranslation
 /* A metered pattern has a callout in each group and after each repetition. */
 extern RegexTranslation regex_translate(const char *pattern, int flags, bool is_metered);
 
-/* Java's inline flags, in the order of MODE_LETTERS */
-#define MODE_LETTERS "idmsuxU"
+/* Java's inline flags and then one of ours, in the order of MODE_LETTERS */
+#define MODE_LETTERS "idmsuxUa"
 #define MODE_IGNORE_CASE 0x01
 #define MODE_UNIX_LINES 0x02
 #define MODE_MULTILINE 0x04
@@ -27,6 +27,7 @@ extern RegexTranslation regex_translate(const char *pattern, int flags, bool is_
 #define MODE_UNICODE_CASE 0x10
 #define MODE_COMMENTS 0x20
 #define MODE_UNICODE_CLASSES 0x40
+#define MODE_FOLDED_TEXT 0x80 /* a letter also matches what letters_fold() makes of it */
 
 typedef struct PatternReader
 {

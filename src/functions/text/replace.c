@@ -16,20 +16,12 @@
 #include "functions/common/call_state.h"
 #include "functions/common/slice_list.h"
 #include "functions/common/slice_map.h"
+#include "functions/common/slice_trie.h"
 #include "functions/text/regex.h"
 #include "functions/text/replace.h"
 #include "script/value.h"
 
 #define NO_RULE PG_INT32_MAX
-
-/* A trie of the rules' keys, a byte to a level */
-typedef struct TrieNode
-{
-	char byte;
-	struct TrieNode *child;
-	struct TrieNode *sibling;
-	List *rules; /* the positions of those whose key ends here, ascending */
-} TrieNode;
 
 typedef struct PatternRule
 {
@@ -42,7 +34,7 @@ struct Replacer
 	ReplaceOptions options;
 	List *rules;
 	SliceMap *by_key;
-	TrieNode *by_first_byte[PG_UINT8_MAX + 1];
+	SliceTrie *substrings; /* numbered by their place among the rules */
 };
 
 static ReplaceRule *
@@ -95,24 +87,7 @@ replace_resolve(const List *rules, const ReplaceOptions *options)
 static void
 add_substring_rule(Replacer *replacer, ReplaceRule *rule)
 {
-	TrieNode *node = NULL;
-
-	for (const char *c = rule->from.data; c < slice_end(rule->from); c++)
-	{
-		TrieNode **link =
-			node ? &node->child : &replacer->by_first_byte[(unsigned char) *c];
-
-		while (*link && (*link)->byte != *c)
-			link = &(*link)->sibling;
-		if (*link == NULL)
-		{
-			*link = palloc0_object(TrieNode);
-			(*link)->byte = *c;
-		}
-		node = *link;
-	}
-	if (node)
-		node->rules = lappend_int(node->rules, list_length(replacer->rules));
+	slice_trie_add(replacer->substrings, rule->from, list_length(replacer->rules));
 	replacer->rules = lappend(replacer->rules, rule);
 }
 
@@ -140,6 +115,8 @@ replacer_create(const List *rules, const ReplaceOptions *options)
 		return replacer;
 	}
 
+	if (options->matching == MATCHING_SUBSTRING)
+		replacer->substrings = slice_trie_create();
 	foreach_ptr(ReplaceRule, rule, rules)
 	{
 		if (options->matching == MATCHING_SUBSTRING)
@@ -159,37 +136,35 @@ replace_whole(const Replacer *replacer, Slice cell)
 	return rule ? rule->to : cell;
 }
 
+typedef struct RuleSearch
+{
+	int first; /* the earliest rule that may still apply */
+	int best;
+} RuleSearch;
+
+static bool
+note_rules(Slice occurrence, const List *rules, void *context)
+{
+	RuleSearch *search = context;
+
+	for (int i = list_length(rules) - 1; i >= 0 && list_nth_int(rules, i) >= search->first;
+		 i--)
+		search->best = Min(search->best, list_nth_int(rules, i));
+	return search->best > search->first;
+}
+
 /* The position of the first rule from "first" on that occurs in the text, or NO_RULE. */
 static int
 next_occurring_rule(const Replacer *replacer, Slice key, int first)
 {
-	const char *end = slice_end(key);
-	int best = NO_RULE;
+	RuleSearch search = {first, NO_RULE};
 
-	for (const char *start = key.data; start < end && best > first; start++)
-	{
-		const TrieNode *node = replacer->by_first_byte[(unsigned char) *start];
-
-		for (const char *c = start; node && c < end;)
-		{
-			if (node->byte != *c)
-			{
-				node = node->sibling;
-				continue;
-			}
-			CHECK_FOR_INTERRUPTS();
-			for (int i = list_length(node->rules) - 1;
-				 i >= 0 && list_nth_int(node->rules, i) >= first; i--)
-				best = Min(best, list_nth_int(node->rules, i));
-			node = node->child;
-			c++;
-		}
-	}
-	return best;
+	slice_trie_search(replacer->substrings, key, note_rules, &search);
+	return search.best;
 }
 
 static Slice
-replace_occurrences(const KeyedText *cell, const ReplaceRule *rule)
+replace_occurrences(KeyedText *cell, const ReplaceRule *rule)
 {
 	const char *rest = cell->original.data;
 	const char *found;
@@ -216,7 +191,7 @@ replace_substrings(const Replacer *replacer, Slice cell)
 {
 	for (int next = 0; next < list_length(replacer->rules); next++)
 	{
-		KeyedText keyed = letters_keyed(cell, replacer->options.normalization);
+		KeyedText keyed = keyed_text(cell, replacer->options.normalization);
 
 		next = next_occurring_rule(replacer, keyed.key, next);
 		if (next == NO_RULE)
@@ -242,8 +217,8 @@ replace_patterns(const Replacer *replacer, Slice cell)
 		if (cell.length == 0)
 			break;
 		if (matched)
-			keyed = letters_keyed(cell, needs_key ? NORMALIZATION_NORMALIZED
-												  : NORMALIZATION_EXACT);
+			keyed = keyed_text(cell,
+							   needs_key ? NORMALIZATION_NORMALIZED : NORMALIZATION_EXACT);
 		cell = regex_replace_keyed(rule->regex, &keyed, rule->replacement, &matched);
 		if (matched && replacer->options.first_only)
 			break;

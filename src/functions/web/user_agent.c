@@ -11,12 +11,26 @@
 #include "access/htup_details.h"
 #include "funcapi.h"
 #include "utils/builtins.h"
+#include "utils/memutils.h"
 
-#include "compat.h"
+#include "functions/common/ascii.h"
+#include "functions/common/slice_trie.h"
 #include "functions/web/user_agent.h"
 
 /* Real headers are far shorter; this bounds the work on other text. */
 #define MAX_HEADER_BYTES 1024
+
+/* Any member but the type may be NO_SLICE. */
+typedef struct UserAgent
+{
+	Slice type; /* browser, phone, tablet, mobile, bot, library, rss or unknown */
+	Slice category;
+	Slice brand;
+	Slice version;
+	Slice os;
+	Slice os_version;
+	Slice os_flavor;
+} UserAgent;
 
 typedef struct Rule
 {
@@ -44,9 +58,9 @@ static const Rule bots[] = {
 	{"PhantomJS", "PhantomJS"}, {0}};
 
 /* A product whose name ends in one of these is a bot, and its own brand. */
-static const char *const bot_endings[] = {
-	"bot/", "Bot/", "bot;", "Bot;", "bot)", "Bot)", "bot-", "Bot-", "Bot ",
-	"spider", "Spider", "crawler", "Crawler", NULL};
+static const Rule bot_endings[] = {
+	{"bot/"}, {"Bot/"}, {"bot;"}, {"Bot;"}, {"bot)"}, {"Bot)"}, {"bot-"}, {"Bot-"}, {"Bot "},
+	{"spider"}, {"Spider"}, {"crawler"}, {"Crawler"}, {0}};
 
 static const Rule libraries[] = {
 	{"curl/", "curl"}, {"Wget", "Wget"}, {"python-requests", "python-requests"},
@@ -102,135 +116,178 @@ static const Rule devices[] = {
 	{"Mobi", "phone"}, {"Android", "tablet"}, {0}};
 /* clang-format on */
 
-static const Rule *
-first_match(const char *header, const Rule *rules)
+typedef enum RuleSet
 {
-	for (const Rule *rule = rules; rule->token; rule++)
-		if (strstr(header, rule->token))
-			return rule;
-	return NULL;
-}
+	FEED_READERS,
+	BOTS,
+	BOT_ENDINGS,
+	LIBRARIES,
+	BROWSERS,
+	SYSTEMS,
+	WINDOWS_RELEASES,
+	FLAVORS,
+	DEVICES,
+	RULE_SET_COUNT,
+} RuleSet;
 
-static const char *
-first_label(const char *header, const Rule *rules)
+static const Rule *const rule_sets[RULE_SET_COUNT] = {
+	feed_readers,	  bots,	   bot_endings, libraries, browsers, systems,
+	windows_releases, flavors, devices};
+
+/* The rule that decides within a set, and where its token first occurs */
+typedef struct Finding
 {
-	const Rule *rule = first_match(header, rules);
+	const Rule *rule; /* NULL if no token occurs */
+	Slice token;
+} Finding;
 
-	return rule ? rule->label : NULL;
-}
-
-/* The dotted number that follows the token; Apple writes it with underscores. */
-static char *
-version_after(const char *header, const char *token)
+/* Every token, numbered by its place in its set and by that set. */
+static const SliceTrie *
+all_tokens(void)
 {
-	const char *start = token ? strstr(header, token) : NULL;
+	static SliceTrie *complete = NULL;
 
-	if (start == NULL)
-		return NULL;
-	start += strlen(token);
-	start += *start == '/' || *start == ' ';
+	if (complete == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
+		SliceTrie *trie = slice_trie_create();
 
-	int length = isdigit((unsigned char) *start) ? strspn(start, "0123456789._") : 0;
-
-	while (length > 0 && !isdigit((unsigned char) start[length - 1]))
-		length--;
-	if (length == 0)
-		return NULL;
-
-	char *version = pnstrdup(start, length);
-
-	for (char *c = version; (c = strchr(c, '_'));)
-		*c = '.';
-	return version;
-}
-
-static const char *
-rule_version(const char *header, const Rule *rule)
-{
-	const char *version = version_after(header, rule->version_after);
-
-	return version ? version : version_after(header, rule->token);
+		for (int set = 0; set < RULE_SET_COUNT; set++)
+			for (int i = 0; rule_sets[set][i].token; i++)
+				slice_trie_add(trie, slice_of_cstring(rule_sets[set][i].token),
+							   i * RULE_SET_COUNT + set);
+		MemoryContextSwitchTo(caller);
+		complete = trie;
+	}
+	return complete;
 }
 
 static bool
-find_client(UserAgent *agent, const char *header, const Rule *rules, const char *type)
+note_token(Slice token, const List *numbers, void *context)
 {
-	const Rule *rule = first_match(header, rules);
+	Finding *findings = context;
 
-	if (rule == NULL)
+	foreach_int(number, numbers)
+	{
+		RuleSet set = number % RULE_SET_COUNT;
+		const Rule *rule = &rule_sets[set][number / RULE_SET_COUNT];
+
+		/* The first ending is the product's; a later one is often in its home page. */
+		if (findings[set].rule == NULL || (rule < findings[set].rule && set != BOT_ENDINGS))
+			findings[set] = (Finding){rule, token};
+	}
+	return true;
+}
+
+static Slice
+label_of(const Finding *finding)
+{
+	return finding->rule ? slice_of_cstring(finding->rule->label) : NO_SLICE;
+}
+
+/* The dotted number that starts there; Apple writes it with underscores. */
+static Slice
+version_at(Slice header, const char *start)
+{
+	const char *end = slice_end(header);
+
+	start += start < end && (*start == '/' || *start == ' ');
+	if (start == end || !is_ascii_digit(*start))
+		return NO_SLICE;
+
+	const char *stop = start;
+
+	for (const char *c = start; c < end && (is_ascii_digit(*c) || *c == '.' || *c == '_');
+		 c++)
+		if (is_ascii_digit(*c))
+			stop = c + 1;
+	return slice_replace(slice_between(start, stop), slice_of_cstring("_"),
+						 slice_of_cstring("."));
+}
+
+static Slice
+version_of(Slice header, const Finding *finding)
+{
+	const char *marker = finding->rule->version_after;
+	const char *found = marker ? slice_find(header, slice_of_cstring(marker)) : NULL;
+	Slice version = found ? version_at(header, found + strlen(marker)) : NO_SLICE;
+
+	return version.data ? version : version_at(header, slice_end(finding->token));
+}
+
+static bool
+find_client(UserAgent *agent, Slice header, const Finding *finding, const char *type)
+{
+	if (finding->rule == NULL)
 		return false;
-	agent->type = type;
-	agent->brand = rule->label;
-	agent->version = rule_version(header, rule);
+	agent->type = slice_of_cstring(type);
+	agent->brand = label_of(finding);
+	agent->version = version_of(header, finding);
 	return true;
 }
 
 static bool
-find_unlisted_bot(UserAgent *agent, const char *header)
+find_unlisted_bot(UserAgent *agent, Slice header, const Finding *ending)
 {
-	const char *start = NULL;
-	const char *end = NULL;
-
-	/* The first is the product; a later one is often in the address of its home page. */
-	for (const char *const *ending = bot_endings; *ending; ending++)
-	{
-		const char *found = strstr(header, *ending);
-
-		if (found && (start == NULL || found < start))
-		{
-			start = found;
-			end = found + strcspn(*ending, "/;)- ");
-		}
-	}
-	if (start == NULL)
+	if (ending->rule == NULL)
 		return false;
 
-	while (start > header && !IS_HIGHBIT_SET(start[-1]) &&
-		   isalnum((unsigned char) start[-1]))
+	const char *start = ending->token.data;
+	const char *end = slice_end(ending->token);
+
+	while (start > header.data && is_ascii_alnum(start[-1]))
 		start--;
-	agent->type = "bot";
-	agent->brand = pnstrdup(start, end - start);
-	agent->version = version_after(start, agent->brand);
+	if (!is_ascii_letter(end[-1]))
+		end--;
+	agent->type = slice_of_cstring("bot");
+	agent->brand = slice_between(start, end);
+	agent->version = version_at(header, end);
 	return true;
 }
 
 static void
-find_system(UserAgent *agent, const char *header)
+find_system(UserAgent *agent, Slice header, const Finding *findings)
 {
-	const Rule *rule = first_match(header, systems);
-
-	if (rule == NULL)
+	if (findings[SYSTEMS].rule == NULL)
 		return;
-	agent->os = rule->label;
-	agent->os_version = rule_version(header, rule);
-	if (agent->os_version == NULL)
-		agent->os_version = first_label(header, windows_releases);
-	agent->os_flavor = first_label(header, flavors);
+	agent->os = label_of(&findings[SYSTEMS]);
+	agent->os_version = version_of(header, &findings[SYSTEMS]);
+	if (agent->os_version.data == NULL)
+		agent->os_version = label_of(&findings[WINDOWS_RELEASES]);
+	agent->os_flavor = label_of(&findings[FLAVORS]);
 }
 
-UserAgent
-classify_user_agent(const char *text, int length)
+/* The brand, with the major version where that matters most. */
+static Slice
+category_of(const UserAgent *agent)
 {
-	char *header = pnstrdup(text, Min(length, MAX_HEADER_BYTES));
-	UserAgent agent = {.type = "unknown"};
+	Splitter numbers = {agent->version, slice_of_cstring(".")};
+	Slice major;
 
-	if (!find_client(&agent, header, feed_readers, "rss") &&
-		!find_client(&agent, header, bots, "bot") && !find_unlisted_bot(&agent, header) &&
-		!find_client(&agent, header, libraries, "library") &&
-		find_client(&agent, header, browsers, "browser"))
-	{
-		const char *device = first_label(header, devices);
+	if (slice_equals(agent->brand, slice_of_cstring("IE")) &&
+		splitter_next(&numbers, &major))
+		return slice_of_cstring(psprintf("IE%.*s", major.length, major.data));
+	return agent->brand;
+}
 
-		if (device)
-			agent.type = device;
-	}
+static UserAgent
+classify(Slice header)
+{
+	Finding findings[RULE_SET_COUNT] = {0};
+	UserAgent agent = {.type = slice_of_cstring("unknown")};
 
-	agent.category = agent.brand;
-	if (agent.version && strcmp(agent.brand, "IE") == 0)
-		agent.category =
-			psprintf("IE%.*s", (int) strcspn(agent.version, "."), agent.version);
-	find_system(&agent, header);
-	pfree(header);
+	header.length = Min(header.length, MAX_HEADER_BYTES);
+	slice_trie_search(all_tokens(), header, note_token, findings);
+
+	if (!find_client(&agent, header, &findings[FEED_READERS], "rss") &&
+		!find_client(&agent, header, &findings[BOTS], "bot") &&
+		!find_unlisted_bot(&agent, header, &findings[BOT_ENDINGS]) &&
+		!find_client(&agent, header, &findings[LIBRARIES], "library") &&
+		find_client(&agent, header, &findings[BROWSERS], "browser") &&
+		findings[DEVICES].rule)
+		agent.type = label_of(&findings[DEVICES]);
+	agent.category = category_of(&agent);
+	find_system(&agent, header, findings);
 	return agent;
 }
 
@@ -239,9 +296,9 @@ is_user_agent(const char *text, int length)
 {
 	const char *slash = memchr(text, '/', length);
 
-	return slash && slash > text && slash + 1 < text + length &&
-		   isdigit((unsigned char) slash[1]) && !memchr(text, ' ', slash - text) &&
-		   classify_user_agent(text, length).brand != NULL;
+	return slash && slash > text && slash + 1 < text + length && is_ascii_digit(slash[1]) &&
+		   !memchr(text, ' ', slash - text) &&
+		   classify((Slice){text, length}).brand.data != NULL;
 }
 
 PG_FUNCTION_INFO_V1(prepare_classify_user_agent);
@@ -249,9 +306,9 @@ PG_FUNCTION_INFO_V1(prepare_classify_user_agent);
 Datum
 prepare_classify_user_agent(PG_FUNCTION_ARGS)
 {
-	text *cell = PG_GETARG_TEXT_PP(0);
+	Slice cell = PG_GETARG_SLICE(0);
 
-	if (VARSIZE_ANY_EXHDR(cell) == 0)
+	if (cell.length == 0)
 		PG_RETURN_NULL();
 
 	if (fcinfo->flinfo->fn_extra == NULL)
@@ -264,16 +321,18 @@ prepare_classify_user_agent(PG_FUNCTION_ARGS)
 		MemoryContextSwitchTo(caller);
 	}
 
-	UserAgent agent = classify_user_agent(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell));
-	const char *fields[] = {agent.type, agent.category,	  agent.brand,	  agent.version,
-							agent.os,	agent.os_version, agent.os_flavor};
+	UserAgent agent = classify(cell);
+	Slice fields[] = {agent.type, agent.category,	agent.brand,	agent.version,
+					  agent.os,	  agent.os_version, agent.os_flavor};
 	Datum values[lengthof(fields)];
 	bool nulls[lengthof(fields)];
 
 	for (size_t i = 0; i < lengthof(fields); i++)
 	{
-		nulls[i] = fields[i] == NULL;
-		values[i] = nulls[i] ? (Datum) 0 : CStringGetTextDatum(fields[i]);
+		nulls[i] = fields[i].data == NULL;
+		values[i] = nulls[i] ? (Datum) 0
+							 : PointerGetDatum(cstring_to_text_with_len(fields[i].data,
+																		fields[i].length));
 	}
 	return HeapTupleGetDatum(heap_form_tuple(fcinfo->flinfo->fn_extra, values, nulls));
 }
