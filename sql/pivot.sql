@@ -34,6 +34,16 @@ SELECT i FROM result;
 CREATE TEMP VIEW unordered AS SELECT * FROM t;
 SELECT prepare.sql('unordered', prepare.step('Pivot', :'pivot'));
 
+-- an array of floats keeps its digits under any setting
+CREATE TEMP TABLE floats AS SELECT 1 AS i, 'a' AS k, 1 AS v, 0.1::float8 + 0.2::float8 AS f;
+SET extra_float_digits = -3;
+SELECT try_step('floats', 'Pivot', :'pivot'::jsonb || '{"otherColumnsAction": "MAKE_ARRAY"}');
+SELECT f FROM result;
+RESET extra_float_digits;
+-- an index that is a constant makes one run
+SELECT try('t', prepare.formula('i', '5') || prepare.step('Pivot', :'pivot'));
+SELECT i, é, b FROM result;
+
 -- on seeded random rows, it agrees with plain SQL
 SELECT setseed(0.25) \gset
 CREATE TEMP TABLE random_rows AS
@@ -74,6 +84,11 @@ SELECT try_step('events', 'RepeatableUnfold', '{"keyColumn": "who", "foldColumn"
 SELECT * FROM result;
 INSERT INTO events VALUES (11, 'bo', 'leave');
 SELECT * FROM result;
+
+-- runs are of values that are not distinct, within a partition
+SELECT array_agg(run) FROM (SELECT prepare.run_number(v) OVER (PARTITION BY n > 5 ORDER BY n) AS run
+                            FROM unnest('{NULL,NULL,1.0,1,2,2,NULL}'::numeric[]) WITH ORDINALITY AS rows(v, n)) AS runs;
+SELECT prepare.run_number('{}'::json) OVER ();
 
 -- the aggregate behind these skips rows without a position, and keeps a NULL value
 SELECT prepare.latest(v, p) AS at_greatest, prepare.latest(v, -p) AS at_least, prepare.latest(v, NULL) AS none

@@ -37,18 +37,9 @@ typedef struct Labels
 static SqlExpr *
 running(Pipeline *pipeline, SqlExpr *call, SqlExpr *partition, const char *name)
 {
-	/* Even with its FILTER, a call takes no parentheses before OVER. */
-	call->precedence = SQL_PREC_ATOM;
-
-	SqlExpr *order = sql_commas(pipeline_row_order(pipeline));
-	SqlExpr *window =
-		partition
-			? sql_template(call->typid,
-						   "$1 OVER (PARTITION BY $3 ORDER BY $2 ROWS UNBOUNDED PRECEDING)",
-						   call, order, partition)
-			: sql_template(call->typid, "$1 OVER (ORDER BY $2 ROWS UNBOUNDED PRECEDING)",
-						   call, order);
-	SqlExpr *value = pipeline_value(pipeline, sql_pinned(window));
+	SqlExpr *window = sql_window(SQL_LIST(partition), pipeline_row_order(pipeline),
+								 sql_verbatim(InvalidOid, "ROWS UNBOUNDED PRECEDING"));
+	SqlExpr *value = pipeline_value(pipeline, sql_over(call, window));
 
 	value->name = name;
 	return value;
@@ -64,11 +55,13 @@ row_position(Pipeline *pipeline)
 
 /* A value that is equal where the cells are, and NULL where they are empty. */
 static SqlExpr *
-identity_of(Pipeline *pipeline, SqlExpr *cell)
+identity_of(SqlExpr *cell)
 {
-	bool compares_itself = cell_class(cell) != CELL_OTHER && cell_class(cell) != CELL_TEXT;
+	if (cell_class(cell) != CELL_OTHER && cell_class(cell) != CELL_TEXT)
+		return cell_or_null(cell);
 
-	return pipeline_value(pipeline, cell_or_null(compares_itself ? cell : cell_text(cell)));
+	/* Bytes sort several times faster than a locale does, and are equal just as often. */
+	return sql_template(TEXTOID, "$1 COLLATE \"C\"", cell_or_null(cell_text(cell)));
 }
 
 /* An aggregate: the value in the last row of the group that passes the filter, if any. */
@@ -124,10 +117,11 @@ other_column(SqlExpr *cell, SqlExpr *position, OtherColumns action)
 	{
 		bool is_json = cell_is_number(cell) || cell_class(cell) == CELL_BOOLEAN ||
 					   cell->typid == JSONOID || cell->typid == JSONBOID;
+		SqlExpr *value = is_json ? cell_or_null(cell) : cell_text(cell);
 
-		return sql_template(
-			TEXTOID, "array_to_json(array_agg($1 ORDER BY $2) FILTER (WHERE $3))::text",
-			is_json ? cell : cell_text(cell), position, is_filled);
+		return cell_text(sql_template(get_array_type(value->typid),
+									  "array_agg($1 ORDER BY $2) FILTER (WHERE $3)", value,
+									  position, is_filled));
 	}
 
 	SqlExpr *compared =
@@ -147,15 +141,10 @@ compile_pivot(Pipeline *pipeline, const Step *step)
 	OtherColumns action = step_choice(step, "otherColumnsAction");
 	List *columns = pipeline->columns;
 
-	SqlExpr *identity = identity_of(pipeline, index->value);
+	SqlExpr *identity = identity_of(index->value);
 	SqlExpr *position = row_position(pipeline);
-	SqlExpr *previous =
-		running(pipeline, sql_call(identity->typid, "lag", identity), NULL, "previous");
 	SqlExpr *group =
-		running(pipeline,
-				sql_template(INT8OID, "count(*) FILTER (WHERE $1 IS DISTINCT FROM $2)",
-							 identity, previous),
-				NULL, "run");
+		running(pipeline, sql_call(INT8OID, "prepare.run_number", identity), NULL, "run");
 
 	pipeline_filter(pipeline, sql_template(BOOLOID, "$1 IS NOT NULL", identity));
 
@@ -178,10 +167,14 @@ compile_pivot(Pipeline *pipeline, const Step *step)
 		kept = lappend(kept, column);
 	}
 
-	List *values = pipeline_group(pipeline, list_make1(group), aggregates);
+	/* With the index among the keys, the planner expects many groups, and sorts only once.
+	 */
+	List *keys = list_make2(group, pipeline_value(pipeline, identity));
+	List *values = pipeline_group(pipeline, keys, aggregates);
 	int next = list_length(labels.names);
 
-	pipeline_sort(pipeline, list_make1(group), -1);
+	pipeline->row_order = list_make1(group);
+	pipeline_sort(pipeline, pipeline->row_order, -1);
 	pipeline->columns = columns;
 	foreach_ptr(Column, column, columns)
 		column_update(pipeline, column,
@@ -242,12 +235,11 @@ static void
 compile_triggered_unfold(Pipeline *pipeline, const Step *step)
 {
 	Column *key_column = step_column(pipeline, "keyColumn");
-	SqlExpr *event = pipeline_value(
-		pipeline, cell_or_null(cell_text(step_column(pipeline, "foldColumn")->value)));
+	SqlExpr *event = cell_or_null(cell_text(step_column(pipeline, "foldColumn")->value));
 	SqlExpr *data = cell_or_null(step_column(pipeline, "dataColumn")->value);
 	const char *trigger = step_string(step, "foldTrigger");
 	SqlExpr *is_trigger = sql_compare(event, "=", sql_string(trigger));
-	SqlExpr *key = identity_of(pipeline, key_column->value);
+	SqlExpr *key = identity_of(key_column->value);
 
 	step_require(step, "foldTrigger");
 	pipeline_filter(pipeline, sql_template(BOOLOID, "$1 IS NOT NULL", key));
@@ -268,7 +260,13 @@ compile_triggered_unfold(Pipeline *pipeline, const Step *step)
 	aggregates = lappend(aggregates, latest(key_column->value, position, NULL));
 	aggregates = lappend(aggregates, latest(data, position, is_trigger));
 
-	List *values = pipeline_group(pipeline, list_make2(opened, key), aggregates);
+	/* The key goes first, as the windows below want the groups in that order. */
+	key = pipeline_value(pipeline, key);
+
+	List *values = pipeline_group(pipeline, list_make2(key, opened), aggregates);
+
+	pipeline->row_order = list_make1(opened);
+
 	SqlExpr *opening = llast(values);
 	SqlExpr *previous =
 		running(pipeline, sql_call(opening->typid, "lag", opening), key, "previous");
