@@ -65,6 +65,53 @@ SELECT try_step('hit', 'GeoIPResolver', :'resolve'::jsonb || '{"inCol": "typed",
     "extract_postalcode": true, "extract_latlng": true, "extract_geopoint": true, "extract_timezone": true}');
 SELECT * FROM result WHERE id = 1 \gx
 
+-- a long read goes on in a copy of the table in memory, which gives the same answers
+CREATE FUNCTION pg_temp.copies_made(query text) RETURNS int LANGUAGE plpgsql AS $$
+DECLARE plan jsonb;
+BEGIN
+    EXECUTE 'EXPLAIN (ANALYZE, FORMAT JSON) ' || query INTO plan;
+    RETURN count(*) FROM jsonb_path_query(plan, 'strict $.** ? (@."Node Type" == "Aggregate" && @."Actual Loops" > 0)');
+END
+$$;
+SELECT NOT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus') AS copies \gset
+INSERT INTO prepare.ip_locations (first_ip, last_ip, city, latitude)
+SELECT '127.255.255.0'::inet + n * 8, '127.255.255.0'::inet + n * 8 + n % 8, 'town ' || n % 9, n % 2
+FROM generate_series(0, 99) AS n ORDER BY md5(n::text);
+INSERT INTO prepare.ip_locations (first_ip, last_ip, city) VALUES ('255.255.255.255', '255.255.255.255', 'end');
+CREATE TEMP TABLE visits AS
+SELECT host('127.255.254.0'::inet + n) AS ip FROM generate_series(1, 1100) AS n
+UNION ALL SELECT ip FROM hit UNION ALL VALUES ('255.255.255.255');
+SELECT try_step('visits', 'GeoIPResolver', :'resolve'::jsonb || '{"extract_city": true, "extract_latlng": true}');
+CREATE TEMP VIEW check_visits AS
+SELECT count(*) AS visits, count(first_ip) AS located,
+       bool_and((ip_city, ip_latitude) IS NOT DISTINCT FROM (city, latitude)) AS agree
+FROM result LEFT JOIN prepare.ip_locations ON prepare.to_inet(ip) BETWEEN first_ip AND last_ip;
+TABLE check_visits;
+SELECT pg_temp.copies_made('TABLE result') = :'copies'::boolean::int AS long_read_copies,
+       pg_temp.copies_made('TABLE result LIMIT 50') AS copies_in_short_read;
+-- a table that is too large for memory is searched as before
+UPDATE prepare.ip_locations SET region = repeat(host(first_ip), 2000);
+SET maintenance_work_mem = '1MB';
+SELECT prepare.index_locations(first_ip, last_ip, jsonb_populate_record(NULL::prepare.ip_location, to_jsonb(l))) IS NULL AS gives_up
+FROM prepare.ip_locations AS l;
+TABLE check_visits;
+RESET maintenance_work_mem;
+DROP VIEW check_visits;
+
+CREATE TEMP TABLE bills AS SELECT bill.* FROM generate_series(1, 30), bill;
+SELECT try_step('bills', 'CurrencyConverterProcessor', :'convert'::jsonb || '{"isCurrencyFromColumn": true,
+    "refCurrencyColumn": "c", "outputCurrency": "GBP", "dateInput": "COLUMN", "refDateColumn": "d"}');
+SELECT id, out, count(*) FROM result GROUP BY id, out ORDER BY id;
+SELECT pg_temp.copies_made('TABLE result') = 2 * :'copies'::boolean::int AS long_read_copies;
+SELECT prepare.find_location(prepare.index_rates(currency, day, rate), '::ffff:0.0.0.1'),
+       prepare.find_rate(prepare.index_rates(currency, day, rate), 'US', 'infinity') FROM prepare.currency_rates;
+SELECT prepare.find_location(prepare.index_rates(currency, day, rate), '0.0.0.1') FROM prepare.currency_rates;
+
+-- rates far from 1 lose no digits
+INSERT INTO prepare.currency_rates VALUES ('CHF', '2024-01-01', 1e-30), ('SEK', '2024-01-01', 3e-30);
+SELECT try_step('bill', 'CurrencyConverterProcessor', :'convert'::jsonb || '{"inputCurrency": "CHF", "outputCurrency": "SEK"}');
+SELECT out FROM result WHERE id = 1;
+
 -- rows that would break a lookup are refused
 \set VERBOSITY terse
 INSERT INTO prepare.currency_rates VALUES ('USD', '2024-02-01', 0);

@@ -8,6 +8,8 @@
  */
 #include "postgres.h"
 
+#include "nodes/makefuncs.h"
+#include "parser/parse_type.h"
 #include "utils/lsyscache.h"
 
 #include "compiler/processor.h"
@@ -19,36 +21,53 @@
 #define LOAD_HINT                                                                          \
 	"Load address ranges into prepare.ip_locations with \\copy; docs/reference-data.md shows how, from DB-IP's free file."
 
-static SqlExpr *
-location_column(SqlJoin *join, const char *name, Oid typid)
-{
-	return sql_join_column(join, name, typid, -1, InvalidOid);
-}
+#define ROWS_PER_SEARCH 12
 
-static SqlExpr *
-location_text(SqlJoin *join, const char *name)
-{
-	return cell_or_null(location_column(join, name, TEXTOID));
-}
+#define LOCATION_ROW                                                                       \
+	"ROW(continent_code, country_code, region, region_code, region_hierarchy, city, "      \
+	"postal_code, latitude, longitude, timezone)::prepare.ip_location"
 
-/* Take its columns, and then pass it to pipeline_join(). */
-static SqlJoin *
-location_join(Pipeline *pipeline, SqlExpr *cell)
+/* A prepare.ip_location, which is NULL or blank for an address in no range. */
+static SqlExpr *
+location_of(Pipeline *pipeline, SqlExpr *cell)
 {
+	Oid typid =
+		typenameTypeId(NULL, makeTypeNameFromNameList(list_make2(
+								 makeString("prepare"), makeString("ip_location"))));
 	SqlExpr *text = getBaseType(cell->typid) == INETOID ? sql_call(TEXTOID, "host", cell)
 														: cell_text(cell);
 	SqlExpr *address = sql_shared(sql_call(INETOID, "prepare.to_inet", text));
-	SqlJoin *join =
-		sql_join(pipeline->query, "LEFT JOIN LATERAL",
-				 sql_template(RECORDOID,
-							  "(SELECT * FROM prepare.ip_locations WHERE first_ip <= $1 "
-							  "ORDER BY first_ip DESC LIMIT 1)",
-							  address),
-				 NULL);
+	ReferenceLookup lookup = {
+		.table = "ip_locations",
+		.in_table =
+			sql_template(typid,
+						 "(SELECT CASE WHEN $1 <= last_ip THEN " LOCATION_ROW " END "
+						 "FROM prepare.ip_locations WHERE first_ip <= $1 "
+						 "ORDER BY first_ip DESC LIMIT 1)",
+						 address),
+		.in_memory = sql_template(
+			typid,
+			"prepare.find_location((SELECT prepare.index_locations(first_ip, last_ip, " LOCATION_ROW
+			") "
+			"FROM prepare.ip_locations WHERE first_ip < '::'), $1)",
+			address),
+		.rows_per_search = ROWS_PER_SEARCH,
+	};
 
 	address->name = "address";
-	join->on = sql_compare(address, "<=", location_column(join, "last_ip", INETOID));
-	return join;
+	return reference_lookup(pipeline, lookup, "location");
+}
+
+static SqlExpr *
+location_field(SqlExpr *location, const char *name, Oid typid)
+{
+	return sql_template(typid, psprintf("($1).%s", name), location);
+}
+
+static SqlExpr *
+location_text(SqlExpr *location, const char *name)
+{
+	return cell_or_null(location_field(location, name, TEXTOID));
 }
 
 SqlExpr *
@@ -63,12 +82,7 @@ ip_time_zone(Pipeline *pipeline, SqlExpr *cell)
 						 "Load a source that fills its column \"timezone\".");
 		return NULL;
 	}
-
-	SqlJoin *join = location_join(pipeline, cell);
-	SqlExpr *zone = location_text(join, "timezone");
-
-	pipeline_join(pipeline, join);
-	return zone;
+	return location_text(location_of(pipeline, cell), "timezone");
 }
 
 static void
@@ -79,10 +93,10 @@ compile_resolver(Pipeline *pipeline, const Step *step)
 	if (!step_needs_table(pipeline, "ip_locations", LOAD_HINT))
 		return;
 
-	SqlJoin *join = location_join(pipeline, after->value);
-	SqlExpr *code = location_column(join, "country_code", TEXTOID);
-	SqlExpr *latitude = location_column(join, "latitude", FLOAT8OID);
-	SqlExpr *longitude = location_column(join, "longitude", FLOAT8OID);
+	SqlExpr *location = location_of(pipeline, after->value);
+	SqlExpr *code = location_field(location, "country_code", TEXTOID);
+	SqlExpr *latitude = location_field(location, "latitude", FLOAT8OID);
+	SqlExpr *longitude = location_field(location, "longitude", FLOAT8OID);
 	const struct
 	{
 		const char *param;
@@ -93,19 +107,19 @@ compile_resolver(Pipeline *pipeline, const Step *step)
 		{"extract_countrycode", "country_code", cell_or_null(code)},
 		{"extract_countrycode3", "country_code3",
 		 sql_call(TEXTOID, "prepare.country_code3", code)},
-		{"extract_continentcode", "continent_code", location_text(join, "continent_code")},
-		{"extract_region", "region", location_text(join, "region")},
-		{"extract_region", "region_code", location_text(join, "region_code")},
-		{"extract_region", "region_hierarchy", location_text(join, "region_hierarchy")},
-		{"extract_city", "city", location_text(join, "city")},
-		{"extract_postalcode", "postal_code", location_text(join, "postal_code")},
+		{"extract_continentcode", "continent_code",
+		 location_text(location, "continent_code")},
+		{"extract_region", "region", location_text(location, "region")},
+		{"extract_region", "region_code", location_text(location, "region_code")},
+		{"extract_region", "region_hierarchy", location_text(location, "region_hierarchy")},
+		{"extract_city", "city", location_text(location, "city")},
+		{"extract_postalcode", "postal_code", location_text(location, "postal_code")},
 		{"extract_latlng", "latitude", latitude},
 		{"extract_latlng", "longitude", longitude},
 		{"extract_geopoint", "geopoint", sql_geopoint(latitude, longitude)},
-		{"extract_timezone", "timezone", location_text(join, "timezone")},
+		{"extract_timezone", "timezone", location_text(location, "timezone")},
 	};
 
-	pipeline_join(pipeline, join);
 	for (size_t i = 0; i < lengthof(outputs); i++)
 	{
 		if (step_boolean(step, outputs[i].param))

@@ -20,6 +20,10 @@
 /* Places beyond the result's that the quotient is computed to, before it is rounded. */
 #define SPARE_PLACES 20
 
+/* For reference_lookup().  The index for one currency reads only its share of the table. */
+#define ROWS_PER_SEARCH 12
+#define USUAL_CURRENCY_COUNT 30
+
 static void
 compile_splitter(Pipeline *pipeline, const Step *step)
 {
@@ -72,12 +76,11 @@ source_currency(Pipeline *pipeline, const Step *step)
 					 cell_text(step_column(pipeline, "refCurrencyColumn")->value)));
 }
 
-/* NULL for the latest rates. */
 static SqlExpr *
 rate_day(Pipeline *pipeline, const Step *step)
 {
 	if (step_chose(step, "dateInput", "LATEST"))
-		return NULL;
+		return sql_literal("infinity", DATEOID);
 	if (step_chose(step, "dateInput", "COLUMN"))
 	{
 		step_require(step, "refDateColumn");
@@ -95,44 +98,68 @@ rate_day(Pipeline *pipeline, const Step *step)
 	return sql_date_literal(date_as_kind(day, DATE_ONLY));
 }
 
-/* As a join, the planner can remember the rate for a currency and day that it has seen. */
-static SqlExpr *
-joined_rate(Pipeline *pipeline, SqlExpr *subquery)
+static bool
+is_base_currency(const SqlExpr *currency)
 {
-	SqlJoin *join = sql_join(pipeline->query, "LEFT JOIN LATERAL", subquery, NULL);
-	SqlExpr *rate = sql_join_column(join, "rate", NUMERICOID, -1, InvalidOid);
+	return currency->constant && strcmp(currency->constant, BASE_CURRENCY) == 0;
+}
 
-	join->on = sql_boolean(true);
-	pipeline_join(pipeline, join);
-	return rate;
+/* NULL where the table has none. */
+static SqlExpr *
+listed_rate(Pipeline *pipeline, SqlExpr *currency, SqlExpr *day)
+{
+	/* With the key's own collation, whichever the cell has, the index serves the search. */
+	SqlExpr *is_currency = sql_template(BOOLOID, "r.currency = $1 COLLATE \"C\"", currency);
+	SqlExpr *in_table = sql_template(
+		NUMERICOID,
+		"(SELECT r.rate FROM prepare.currency_rates AS r WHERE $1 AND r.day <= $2 "
+		"ORDER BY r.day DESC LIMIT 1)",
+		is_currency, day);
+
+	if (currency->constant && day->constant)
+		return in_table;
+
+	SqlExpr *index = sql_template(
+		InvalidOid,
+		"(SELECT prepare.index_rates(r.currency, r.day, r.rate) FROM prepare.currency_rates AS r WHERE $1)",
+		currency->constant ? is_currency : sql_boolean(true));
+	ReferenceLookup lookup = {
+		.table = "currency_rates",
+		.in_table = in_table,
+		.in_memory = sql_call(NUMERICOID, "prepare.find_rate", index, currency, day),
+		.rows_per_search =
+			ROWS_PER_SEARCH * (currency->constant ? USUAL_CURRENCY_COUNT : 1),
+	};
+
+	return sql_template(NUMERICOID, "nullif($1, 0)",
+						reference_lookup(pipeline, lookup, "rate"));
 }
 
 static SqlExpr *
-rate_of(Pipeline *pipeline, SqlExpr *currency, SqlExpr *day)
+converted_amount(Pipeline *pipeline, SqlExpr *amount, SqlExpr *from, SqlExpr *to,
+				 SqlExpr *day, int places)
 {
-	SqlExpr *one = sql_literal("1", NUMERICOID);
+	SqlExpr *result = amount;
 
-	if (currency->constant && strcmp(currency->constant, BASE_CURRENCY) == 0)
-		return one;
+	if (!is_base_currency(to))
+		result = sql_operator(NUMERICOID, result, "*", listed_rate(pipeline, to, day));
+	if (!is_base_currency(from))
+	{
+		SqlExpr *rate = listed_rate(pipeline, from, day);
 
-	/* With the key's own collation, whichever the cell has, the index serves the search. */
-	List *conditions =
-		list_make1(sql_template(BOOLOID, "r.currency = $1 COLLATE \"C\"", currency));
+		/* A quotient has as many places as its dividend, and adding a zero gives it those.
+		 */
+		SqlExpr *zero = sql_literal(psprintf("0e-%d", places + SPARE_PLACES), NUMERICOID);
 
-	if (day)
-		conditions = lappend(conditions, sql_template(BOOLOID, "r.day <= $1", day));
+		if (from->constant == NULL)
+			rate = sql_if(sql_compare(from, "=", sql_string(BASE_CURRENCY)),
+						  sql_literal("1", NUMERICOID), rate);
+		result = sql_template(NUMERICOID, "($1 + $2) / $3", result, zero, rate);
+	}
 
-	SqlExpr *listed =
-		sql_template(NUMERICOID,
-					 "(SELECT r.rate FROM prepare.currency_rates AS r WHERE $1 "
-					 "ORDER BY r.day DESC LIMIT 1)",
-					 sql_and(conditions));
-
-	if (currency->constant == NULL || (day && day->constant == NULL))
-		listed = joined_rate(pipeline, listed);
-	if (currency->constant)
-		return listed;
-	return sql_if(sql_compare(currency, "=", sql_string(BASE_CURRENCY)), one, listed);
+	/* An amount that is in the target currency already needs no rate. */
+	return sql_call(NUMERICOID, "round", sql_if(sql_compare(from, "=", to), amount, result),
+					sql_integer(places));
 }
 
 static void
@@ -154,24 +181,16 @@ compile_converter(Pipeline *pipeline, const Step *step)
 	if (from == NULL || to == NULL)
 		return;
 
-	SqlExpr *from_rate = rate_of(pipeline, from, day);
-	SqlExpr *to_rate = rate_of(pipeline, to, day);
-
 	/* The bound also leaves out NaN and the infinities. */
 	SqlExpr *amount = sql_shared(cell_numeric(input->value));
 	List *conditions = list_make1(sql_template(BOOLOID, "abs($1) < 1e200", amount));
 
-	if (day && day->constant == NULL)
+	if (day->constant == NULL)
 		conditions = lappend(conditions, cell_is_filled(day));
 
-	/* An amount that is in the target currency already needs no rate. */
-	SqlExpr *converted =
-		sql_if(sql_compare(from, "=", to), amount,
-			   sql_template(NUMERICOID, "round($1 * $2, $3) / $4", amount, to_rate,
-							sql_integer(places + SPARE_PLACES), from_rate));
 	SqlExpr *result =
 		sql_if(sql_and(conditions),
-			   sql_call(NUMERICOID, "round", converted, sql_integer(places)), NULL);
+			   converted_amount(pipeline, amount, from, to, day, places), NULL);
 
 	if (cell_class(input->value) != CELL_NUMERIC)
 		result = sql_cast(result, FLOAT8OID);

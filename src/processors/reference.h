@@ -14,4 +14,21 @@
  */
 extern bool step_needs_table(Pipeline *pipeline, const char *table, const char *hint);
 
+/* Two ways to the same value in such a table.  See reference_lookup(). */
+typedef struct ReferenceLookup
+{
+	const char *table;
+	SqlExpr *in_table;	 /* a scalar subquery, which searches the primary key */
+	SqlExpr *in_memory;	 /* a search of an index that a subquery builds; may give NULL */
+	int rows_per_search; /* how many of the table's rows are indexed in the time of one
+							search */
+} ReferenceLookup;
+
+/*
+ * Searches the table for each row, until that has taken as long as building the index
+ * would.  A subquery runs only when it is first needed, so a short read builds none.
+ */
+extern SqlExpr *reference_lookup(Pipeline *pipeline, ReferenceLookup lookup,
+								 const char *alias);
+
 #endif
