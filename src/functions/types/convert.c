@@ -320,25 +320,25 @@ to_array(Converter *converter, Slice cell, Datum *result)
 static const struct
 {
 	Oid typid;
-	TextReader read;
 	bool trims;
+	TextReader read;
 } readers[] = {
-	{INT2OID, to_integer, true},
-	{INT4OID, to_integer, true},
-	{INT8OID, to_integer, true},
-	{FLOAT4OID, to_real, true},
-	{FLOAT8OID, to_double, true},
-	{NUMERICOID, to_numeric, true},
-	{BOOLOID, to_boolean, true},
-	{DATEOID, to_date_type, true},
-	{TIMESTAMPOID, to_date_type, true},
-	{TIMESTAMPTZOID, to_date_type, true},
-	{TIMEOID, to_time, true},
-	{TIMETZOID, to_time, true},
-	{UUIDOID, by_input_function, true},
-	{INETOID, by_input_function, true},
-	{CIDROID, by_input_function, true},
-	{VARCHAROID, to_varchar, false},
+	{INT2OID, true, to_integer},
+	{INT4OID, true, to_integer},
+	{INT8OID, true, to_integer},
+	{FLOAT4OID, true, to_real},
+	{FLOAT8OID, true, to_double},
+	{NUMERICOID, true, to_numeric},
+	{BOOLOID, true, to_boolean},
+	{DATEOID, true, to_date_type},
+	{TIMESTAMPOID, true, to_date_type},
+	{TIMESTAMPTZOID, true, to_date_type},
+	{TIMEOID, true, to_time},
+	{TIMETZOID, true, to_time},
+	{UUIDOID, true, by_input_function},
+	{INETOID, true, by_input_function},
+	{CIDROID, true, by_input_function},
+	{VARCHAROID, false, to_varchar},
 };
 /* clang-format on */
 

@@ -58,7 +58,7 @@ skip_space(const char **c, const char *end)
 		skip_word(c, end, " |\xC2\xA0|\xE2\x80\xAF");
 }
 
-/* Steps over a number in any notation. */
+/* Steps over a number in any notation, and a space after it. */
 static bool
 skip_number(const char **c, const char *end)
 {
@@ -68,6 +68,7 @@ skip_number(const char **c, const char *end)
 	if (!is_digit_at(*c, end) && !(is_digit_at(*c + 1, end) && **c == '.'))
 		return false;
 	*c = scan_decimal(*c, end, '\0', &number);
+	skip_space(c, end);
 	return true;
 }
 
@@ -85,10 +86,7 @@ is_measure(const char *text, int length)
 {
 	const char *end = text + length;
 
-	if (!skip_number(&text, end))
-		return false;
-	skip_space(&text, end);
-	return is_measure_unit(text, (int) (end - text));
+	return skip_number(&text, end) && is_measure_unit(text, (int) (end - text));
 }
 
 bool
@@ -98,7 +96,6 @@ is_temperature(const char *text, int length)
 
 	if (!skip_number(&text, end))
 		return false;
-	skip_space(&text, end);
 	if (skip_word(&text, end, DEGREE_SIGNS "|degrees|deg"))
 		skip_space(&text, end);
 	return is_one_of(text, (int) (end - text), "c|f|k|℃|℉|celsius|fahrenheit|kelvin");
