@@ -67,6 +67,7 @@ sqrt(x)
 sqrt(x) > 0
 ln(0)
 round(x)
+[round(0.7 - 0.2), round(4503599627370497.0), round(-0.5), round(0.5)]
 floor(pow(10, 30))
 quotient(-7, 2)
 fact(21)
@@ -95,10 +96,12 @@ length(word)
 [indexOf(word, "z"), lastIndexOf(word, ""), ord("😀")]
 substring(word, 3, 1)
 substring(zip, 0, 2)
+with(word + word + word + word, w, [length(w), w[6, 12], w[16, 99], w[-8, -7], indexOf(w + "!", "!")])
+replaceChars(word + "è", "é😀Zz", "😁-")
 char(0)
 char(55357)
 split("a,b,,", ",")
-split(" a  b", "")
+[split(" a  b", ""), split(" a ", "", true), split(",a,,", ",", true)]
 split("a1b22", /\d+/)
 split(blank, ",")
 partition("abc", "x")
@@ -110,6 +113,7 @@ match("ab", "(" + n)
 replace("a.b", /\./, "\\$")
 replace("ab", /a/, "$2")
 replace("ab", "", "-")
+forEach([/(a)(b)/, /(b)/], r, replace(word + "ab", r, "$2"))
 toUppercase(null)
 $$);
 
@@ -122,8 +126,11 @@ format("%d", x)
 format("%f", n)
 format("%s %s", n)
 format("%q", n)
+format("%s%", n)
+forEach(["%2$s %1$s", "%(08d|%#06x%n"], f, format(f, 0 - n, n))
 [toString(0.5, "0"), toString(1.5, "0"), toString(0.125, "0.00"), toString(1.015, "0.00")]
 [toString(0.256, "#.#%"), toString(0.5, "#.00"), toString(7, "000"), toString(12345.678, "0.00E0")]
+[toString(125, "0.0E0"), toString(1350, "0.0E0"), toString(9.95, "0.0E0"), toString(0.000999, "0.0E0")]
 [toString(-1234.5, "#,##0.00;(#)"), toString(x, "'#'0.0 kg")]
 escape("l'été 日", "html")
 escape("a\"/\n😀", "javascript")
@@ -142,6 +149,8 @@ $$);
 SELECT * FROM pg_temp.results($$
 [length(list), arrayLen(list), list[0]]
 arrayDedup([1, 1.0, "1", [1], [1]])
+arrayDedup([[1], [1.0], objectNew("a", 1, "b", 2), objectNew("b", 2, "a", 1), 0.0, -0.0, null, "", null])
+parseJson(list)[0] + parseJson(list)[1] + forEach([1, 3], i, parseJson(list)[i] + split(i, "")[0])
 arraySort([2, null, 1])
 arraySort(list)
 arrayLen(word)
@@ -184,6 +193,8 @@ parseHtml("<p title='\"'>1 &amp; 2<br></p>").select("body")[0].innerHtml()
 parseHtml(blank).select("*")
 parseHtml("<p>").select("p[")
 htmlText(word)
+parseHtml("<meta charset=latin1><p title=é>" + word).select("[title=é]")
+with(parseHtml(forRange(0, 100000, 1, i, "<b>x").join("") + "<i>y"), d, [d.select("b").length(), d.htmlText().length(), d.select("i")])
 $$);
 
 -- without PostGIS only the distance can be computed

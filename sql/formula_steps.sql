@@ -38,6 +38,7 @@ price / 4
 price - price
 price * price
 round(price)
+round(0.7 - qty / 10)
 amount * 1.1
 amount * if(paid, 0.9, 1)
 round(amount) + price
@@ -87,6 +88,10 @@ qty / 2
 if(id == 1, val("big", 0, 1), qty)
 abs(note)
 $$, 'qty');
+
+-- a whole number that an earlier step left in a float column suits %d
+SELECT try('t', prepare.formula('a', 'note * 2') || prepare.formula('b', 'format("%03d", a)'));
+SELECT pg_typeof(a), a, b FROM result WHERE id = 1;
 
 -- there is no arithmetic on dates, and a blank filter does not remove every row
 SELECT try('t', prepare.formula('r', 'day - 1'));

@@ -6,9 +6,9 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "port/pg_bitutils.h"
 
 #include "formula/function.h"
-#include "functions/common/slice_map.h"
 
 #define KINDS_SEQUENCE                                                                     \
 	(KINDS_STRING | KINDS_NUMBER | KIND_BOOLEAN | KINDS_DATE | KIND_ARRAY)
@@ -16,11 +16,7 @@
 static Value
 call_array(const Call *call)
 {
-	Value array = array_value(NULL, 0);
-
-	for (int i = 0; i < call->count; i++)
-		add_item(&array, call->args[i]);
-	return array;
+	return copy_items(call->args, call->count);
 }
 
 static void
@@ -53,27 +49,35 @@ call_array_contains(const Call *call)
 	return boolean_value(call_array_index_of(call).integer >= 0);
 }
 
+/* By a hash table with open addressing, which is never more than half full. */
 static Value
 call_array_dedup(const Call *call)
 {
+	typedef struct Slot
+	{
+		uint32 hash;
+		int number; /* of the item that is kept, from 1; 0 for a free slot */
+	} Slot;
+
 	Value array = call->args[0];
 	Value kept = array_value(NULL, 0);
-	SliceMap *seen = slice_map_create(array.length);
+	uint32 size = pg_nextpower2_32(2 * array.length + 1);
+	Slot *slots = palloc0_array(Slot, size);
 
 	for (int i = 0; i < array.length; i++)
 	{
-		Value item = array.items[i];
-		StringInfoData key;
+		uint32 hash = value_hash(array.items[i]);
+		uint32 at = hash & (size - 1);
 
-		/* 1.0 repeats 1. */
-		if (item.kind & KINDS_NUMBER && value_equal(item, truncated(item)))
-			item = truncated(item);
-		init_buffer(&key, 0);
-		append_value_json(&key, item);
-
-		if (slice_map_get(seen, slice_of_buffer(&key)) == NULL)
-			add_item(&kept, array.items[i]);
-		slice_map_put(seen, slice_of_buffer(&key), &array.items[i]);
+		CHECK_FOR_INTERRUPTS();
+		while (slots[at].number > 0 &&
+			   !(slots[at].hash == hash &&
+				 value_equal(kept.items[slots[at].number - 1], array.items[i])))
+			at = (at + 1) & (size - 1);
+		if (slots[at].number > 0)
+			continue;
+		add_item(&kept, array.items[i]);
+		slots[at] = (Slot){hash, kept.length};
 	}
 	return kept;
 }
@@ -111,12 +115,12 @@ compare_elements(const void *a, const void *b)
 static Value
 call_array_sort(const Call *call)
 {
-	Value sorted = call_array(&(Call){call->args[0].items, call->args[0].length});
+	Value sorted = copy_items(call->args[0].items, call->args[0].length);
 	Kinds kinds = 0;
 
 	for (int i = 0; i < sorted.length; i++)
 		kinds |= sorted.items[i].kind & ~KINDS_NOTHING;
-	if (kinds & ~KINDS_NUMBER && kinds & ~KINDS_STRING && kinds & ~KINDS_DATE)
+	if (!have_one_order(kinds))
 		return error_value("arraySort: expected only numbers, only strings or only dates");
 	if (sorted.length > 1)
 		qsort(sorted.items, sorted.length, sizeof(Value), compare_elements);
@@ -130,14 +134,14 @@ call_join(const Call *call)
 	StringInfoData out;
 	bool is_first = true;
 
-	init_buffer(&out, 0);
+	init_buffer(&out, EXPECTED_TEXT_LENGTH);
 	for (int i = 0; i < array.length; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (array.items[i].kind & (KIND_NULL | KIND_UNDEFINED))
 			continue;
 		if (!is_first)
-			append_value(&out, call->args[1]);
+			append_slice(&out, TEXT_ARG(1));
 		append_value(&out, array.items[i]);
 		is_first = false;
 	}
@@ -190,7 +194,8 @@ clamped_position(int64 position, int length)
 static Value
 sequence_range(Value sequence, int64 from, int64 to)
 {
-	int length = sequence_length(sequence);
+	/* A string's bytes are as good a bound, unless a position counts from its end. */
+	int length = from < 0 || to < 0 ? sequence_length(sequence) : sequence.length;
 	int start = clamped_position(from, length);
 	int end = Max(clamped_position(to, length), start);
 
@@ -237,6 +242,14 @@ get_member(const Call *call)
 }
 
 static Value
+position_argument(const Call *call, int number)
+{
+	Value position = convert_argument(call->args[number], 'i');
+
+	return position.kind == KIND_ERROR ? error_value("get: %s", position.text) : position;
+}
+
+static Value
 call_get(const Call *call)
 {
 	if (call->args[0].kind == KIND_OBJECT)
@@ -244,27 +257,29 @@ call_get(const Call *call)
 	if (call->args[0].kind == KIND_NULL)
 		return NULL_VALUE;
 
-	Value args[3] = {as_sequence(call)};
+	Value sequence = as_sequence(call);
 
-	for (int i = 0; i < call->count; i++)
-	{
-		if (i > 0)
-			args[i] = convert_argument(call->args[i], 'i');
-		if (is_failure(args[i]))
-			return i > 0 && args[i].kind == KIND_ERROR
-					   ? error_value("get: %s", args[i].text)
-					   : args[i];
-	}
+	if (is_failure(sequence))
+		return sequence;
+
+	Value from = position_argument(call, 1);
+
+	if (is_failure(from))
+		return from;
 	if (call->count > 2)
-		return sequence_range(args[0], args[1].integer, args[2].integer);
+	{
+		Value to = position_argument(call, 2);
 
-	int length = sequence_length(args[0]);
-	int64 index = args[1].integer + (args[1].integer < 0 ? length : 0);
+		return is_failure(to) ? to : sequence_range(sequence, from.integer, to.integer);
+	}
+
+	int length = sequence_length(sequence);
+	int64 index = from.integer + (from.integer < 0 ? length : 0);
 
 	if (index < 0 || index >= length)
 		return NULL_VALUE;
-	return args[0].kind == KIND_ARRAY ? args[0].items[index]
-									  : sequence_range(args[0], index, index + 1);
+	return sequence.kind == KIND_ARRAY ? sequence.items[index]
+									   : sequence_range(sequence, index, index + 1);
 }
 
 static void

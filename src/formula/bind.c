@@ -92,13 +92,9 @@ variable_value(const ScriptValue *variable)
 static Term *
 variable_term(Value value)
 {
-	StringInfoData json;
-
 	if (value.kind & (KIND_STRING | KIND_BOOLEAN | KIND_NULL))
 		return term_literal(value);
-	init_buffer(&json, 0);
-	append_value_json(&json, value);
-	return term_call("parseJson", list_make1(term_literal(buffer_value(&json))));
+	return term_call("parseJson", list_make1(term_literal(value_text(value))));
 }
 
 /* Binds a term, and finds out whether it is constant. */
@@ -317,7 +313,7 @@ bind_call(Binder *binder, Term *call)
 	if (function_needs_postgis(call->function))
 		return input_term(geometry_sql(
 			binder->pipeline, call, list_length(binder->formula->own_reads) > own_reads));
-	if (function_is_seeded(call->function))
+	if (call->function->is_seeded)
 		bind_seed(binder, call);
 	if (term_calls(call, "==") || term_calls(call, "!="))
 	{

@@ -20,6 +20,7 @@
 
 #include "formula/datum.h"
 #include "formula/function.h"
+#include "functions/common/call_state.h"
 #include "functions/text/regex.h"
 
 #define RESULT_ARG 0
@@ -33,7 +34,8 @@ typedef struct Input
 	CellWriter *type;
 	int16 length;
 	bool by_value;
-	Value value; /* on the current row; of no kind until it is read */
+	Value value;
+	uint64 row; /* on which that was read */
 } Input;
 
 /* The formula's results on earlier rows: all of them, or a ring of the latest. */
@@ -47,7 +49,8 @@ typedef struct Program
 {
 	Evaluator evaluator; /* first, so that one is the other */
 	MemoryContext memory;
-	Value source;
+	Slice source;
+	bool is_fixed; /* the query has it as a constant */
 	Term *term;
 
 	Input *inputs; /* by number, from OWN_OUTPUT */
@@ -129,15 +132,24 @@ static Value
 read_input(Evaluator *evaluator, int number, int64 offset, bool as_text)
 {
 	Program *program = (Program *) evaluator;
-	Input *input = &program->inputs[number];
+	NullableDatum cell = offset > 0 || number == OWN_OUTPUT
+							 ? earlier_cell(program, number, offset)
+							 : program->cells[number - 1];
 
-	if (offset > 0 || number == OWN_OUTPUT)
-		return value_from_datum(input->type, earlier_cell(program, number, offset),
-								as_text);
-	if (as_text)
-		return value_from_datum(input->type, program->cells[number - 1], true);
-	if (input->value.kind == 0)
-		input->value = value_from_datum(input->type, program->cells[number - 1], false);
+	return value_from_datum(program->inputs[number].type, cell, as_text);
+}
+
+/* A cell is typed once, however often the formula names it. */
+static Value
+run_input(Evaluator *evaluator, Term *term)
+{
+	Input *input = &((Program *) evaluator)->inputs[term->input];
+
+	if (input->row != evaluator->row)
+	{
+		input->value = read_input(evaluator, term->input, 0, false);
+		input->row = evaluator->row;
+	}
 	return input->value;
 }
 
@@ -152,13 +164,16 @@ check_term(const Program *program, Term *term)
 						errmsg("the formula has no input %s",
 							   term->text ? term->text : psprintf("$%d", term->input))));
 	if (term->type == TERM_CALL && !term->seed &&
-		(function_is_seeded(term->function) || function_needs_postgis(term->function)))
+		(term->function->is_seeded || function_needs_postgis(term->function)))
 		ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 						errmsg("function \"%s\" can be used only in a recipe",
 							   term->function->name)));
 
 	if (term->type == TERM_INPUT)
+	{
 		term->kinds = kinds_of_type(program->inputs[term->input].type->base_type);
+		term->run = run_input;
+	}
 	if (term->value.kind == KIND_REGEX)
 		regex_set_label(term->value.regex->compiled, program->evaluator.label);
 	if (term->seed)
@@ -235,15 +250,38 @@ compile_program(FunctionCallInfo fcinfo, const NullableDatum *args)
 	program->evaluator.read = read_input;
 	program->evaluator.label = leading_comment(source);
 	program->memory = memory;
-	program->source = cstring_value(source);
+	program->source = slice_of_cstring(source);
+	program->is_fixed = get_fn_expr_arg_stable(fcinfo->flinfo, FORMULA_ARG);
 	describe_inputs(program, fcinfo, args);
 
 	program->term = term_parse(source, true);
 	check_term(program, program->term);
 	term_infer(program->term);
 	measure_reach(program, program->term);
+	share_repeated_calls(program->term);
 	MemoryContextSwitchTo(caller);
 	return program;
+}
+
+/* Compiles the formula, unless it is the one from the last row. */
+static Program *
+program_for(FunctionCallInfo fcinfo, const NullableDatum *args)
+{
+	Program *program = fcinfo->flinfo->fn_extra;
+
+	if (program)
+	{
+		if (slice_equals(program->source,
+						 slice_of_text(DatumGetTextPP(args[FORMULA_ARG].value))))
+			return program;
+		if (program->window)
+			ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+							errmsg("the formula must be the same on every row")));
+		fcinfo->flinfo->fn_extra = NULL;
+		MemoryContextDelete(program->memory);
+	}
+	fcinfo->flinfo->fn_extra = compile_program(fcinfo, args);
+	return fcinfo->flinfo->fn_extra;
 }
 
 /* The call's compiled formula, ready for a new row. */
@@ -251,25 +289,13 @@ static inline Program *
 start_row(FunctionCallInfo fcinfo, const NullableDatum *args)
 {
 	Program *program = fcinfo->flinfo->fn_extra;
-	text *source = DatumGetTextPP(args[FORMULA_ARG].value);
 
-	if (program == NULL || (size_t) program->source.length != VARSIZE_ANY_EXHDR(source) ||
-		memcmp(program->source.text, VARDATA_ANY(source), program->source.length) != 0)
-	{
-		if (program && program->window)
-			ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-							errmsg("the formula must be the same on every row")));
-		fcinfo->flinfo->fn_extra = NULL;
-		if (program)
-			MemoryContextDelete(program->memory);
-		program = fcinfo->flinfo->fn_extra = compile_program(fcinfo, args);
-	}
-
+	if (program == NULL || !program->is_fixed)
+		program = program_for(fcinfo, args);
 	program->cells = program->packed ? unpack_row(program, args[FIRST_INPUT_ARG])
 									 : args + FIRST_INPUT_ARG;
+	program->evaluator.row++;
 	program->evaluator.iterations = 0;
-	for (int number = 1; number <= program->count; number++)
-		program->inputs[number].value.kind = 0;
 	return program;
 }
 
@@ -330,10 +356,12 @@ Datum
 prepare_evaluate_in_order(PG_FUNCTION_ARGS)
 {
 	WindowObject window = PG_WINDOW_OBJECT();
-	NullableDatum args[FUNC_MAX_ARGS] = {0};
+	NullableDatum args[FUNC_MAX_ARGS];
 	int64 row = WinGetCurrentPosition(window);
 
-	for (int i = FORMULA_ARG; i < PG_NARGS(); i++)
+	args[FORMULA_ARG].value =
+		WinGetFuncArgCurrent(window, FORMULA_ARG, &args[FORMULA_ARG].isnull);
+	for (int i = FIRST_INPUT_ARG; i < PG_NARGS(); i++)
 		args[i].value = WinGetFuncArgCurrent(window, i, &args[i].isnull);
 	if (args[FORMULA_ARG].isnull)
 		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),

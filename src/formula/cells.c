@@ -10,6 +10,8 @@
 
 #include "formula/function.h"
 
+#define AS_TEXT 1
+
 int
 cell_offset_position(const Term *term)
 {
@@ -39,7 +41,7 @@ read_cell(Evaluator *evaluator, Term *term, int offset_position, bool as_text)
 static Value
 run_val(Evaluator *evaluator, Term *term)
 {
-	Value cell = read_cell(evaluator, term, 2, term->function->name[0] == 's');
+	Value cell = read_cell(evaluator, term, 2, term->function->variant == AS_TEXT);
 
 	if (term->count > 1 && is_blank(cell) && !is_failure(cell))
 		return evaluate(evaluator, term->args[1]);
@@ -64,7 +66,7 @@ offset_failures(const Term *term)
 static void
 infer_val(Term *term)
 {
-	term->kinds = term_calls(term, "strval") ? KIND_STRING : term->args[0]->kinds;
+	term->kinds = term->function->variant == AS_TEXT ? KIND_STRING : term->args[0]->kinds;
 	if (term->count > 1)
 	{
 		match_exactness(term->args, 2);
@@ -133,7 +135,7 @@ call_row_matches(const Call *call)
 const Function column_functions[] = {
 	{"val", "?|??", .control = run_val, .infer = infer_val,
 	 DOC("val(name, [default], [offset])", "The cell in the column of that name, `offset` rows earlier; `default` if it is empty.", "val(\"unit price\", 0)")},
-	{"strval", "?|??", .control = run_val, .infer = infer_val,
+	{"strval", "?|??", .control = run_val, .infer = infer_val, .variant = AS_TEXT,
 	 DOC("strval(name, [default], [offset])", "Like `val`, but always the cell's exact text, so that `007` keeps its zeros.", "strval(\"zip\")")},
 	{"numval", "?|?", .control = run_numval, .infer = infer_numval,
 	 DOC("numval(name, [offset])", "The cell as a decimal; null if it is no number.", "numval(\"unit price\")")},

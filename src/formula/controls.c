@@ -1,6 +1,6 @@
 /*-------------------------------------------------------------------------
  * controls.c
- *	  Choices, variables, loops and tests.
+ *	  Choices, variables and loops.
  *
  * A loop's rule of inference runs twice: before its body's, to give kinds to the
  * variables, and after.
@@ -11,6 +11,8 @@
 #include "formula/function.h"
 
 #define MAX_RANGE_LENGTH 1000000
+
+#define FILTERING 1
 
 static Term *
 last_argument(const Term *term)
@@ -28,57 +30,11 @@ run_if(Evaluator *evaluator, Term *term)
 	return evaluate(evaluator, term->args[value_holds(condition) ? 1 : 2]);
 }
 
-void
-infer_one_of(Term *term, Term **choices, int count)
-{
-	match_exactness(choices, count);
-	for (int i = 0; i < count; i++)
-	{
-		term->kinds |= choices[i]->kinds;
-		term->elements |= choices[i]->elements;
-	}
-}
-
 static void
 infer_if(Term *term)
 {
 	term->kinds = term->args[0]->kinds & KIND_ERROR;
 	infer_one_of(term, term->args + 1, 2);
-}
-
-Value
-nothing_among(const Call *call)
-{
-	for (int i = 0; i < call->count; i++)
-	{
-		if (call->args[i].kind & KINDS_SQL_NULL)
-			return undefined_value(NULL);
-	}
-	return NULL_VALUE;
-}
-
-void
-infer_first_filled(Term *term)
-{
-	bool may_all_be_blank = true;
-	bool has_typed = false;
-
-	infer_one_of(term, term->args, term->count);
-
-	Kinds nothing = term->kinds & KINDS_SQL_NULL ? KIND_UNDEFINED : 0;
-
-	for (int i = 0; i < term->count; i++)
-	{
-		const Term *arg = term->args[i];
-
-		may_all_be_blank &= arg->is_constant
-								? is_blank(arg->value)
-								: (arg->kinds & (KINDS_BLANK | KIND_STRING)) != 0;
-		has_typed |= !(arg->kinds & (KINDS_STRING | KIND_NULL));
-	}
-	term->kinds &= ~(KINDS_NOTHING | KIND_EMPTY);
-	if (may_all_be_blank)
-		term->kinds |= nothing | (has_typed ? 0 : KIND_NULL);
 }
 
 static Value
@@ -161,7 +117,7 @@ static Value
 loop_argument(Evaluator *evaluator, Term *term, int position)
 {
 	return convert_argument(evaluate(evaluator, term->args[position]),
-							function_param(term->function, position));
+							term->params[position]);
 }
 
 /* One pass, with "item" in the last variable.  A failure leaves a null. */
@@ -182,7 +138,7 @@ run_array_loop(Evaluator *evaluator, Term *term)
 {
 	Value array = loop_argument(evaluator, term, 0);
 	Value results = array_value(NULL, 0);
-	bool is_filter = term_calls(term, "filter");
+	bool is_filter = term->function->variant == FILTERING;
 
 	if (is_failure(array))
 		return array;
@@ -218,7 +174,7 @@ infer_array_loop(Term *term)
 	item->kinds = element_kinds(term->args[0]);
 	item->elements = KINDS_ANY;
 	term->kinds = KIND_ARRAY | argument_failures(term->args[0], 'a');
-	term->elements = term_calls(term, "filter") ? item->kinds : body_kinds(term);
+	term->elements = term->function->variant == FILTERING ? item->kinds : body_kinds(term);
 }
 
 static Value
@@ -296,62 +252,6 @@ infer_object_filter(Term *term)
 	term->args[2]->kinds = term->args[2]->elements = KINDS_ANY;
 }
 
-static Value
-run_is_blank(Evaluator *evaluator, Term *term)
-{
-	return boolean_value(is_blank(evaluate(evaluator, term->args[0])));
-}
-
-static Value
-run_is_non_blank(Evaluator *evaluator, Term *term)
-{
-	return boolean_value(!run_is_blank(evaluator, term).boolean);
-}
-
-static Value
-run_is_null(Evaluator *evaluator, Term *term)
-{
-	Value value = evaluate(evaluator, term->args[0]);
-
-	if (value.kind != KIND_STRING)
-		return boolean_value(value.kind & KINDS_NOTHING);
-	for (int i = 0; i < value.length; i++)
-	{
-		if (!strchr(NULL_SPACES, value.text[i]))
-			return boolean_value(false);
-	}
-	return boolean_value(true);
-}
-
-static Value
-run_is_not_null(Evaluator *evaluator, Term *term)
-{
-	return boolean_value(!run_is_null(evaluator, term).boolean);
-}
-
-static Value
-run_is_error(Evaluator *evaluator, Term *term)
-{
-	Value value = evaluate(evaluator, term->args[0]);
-
-	return boolean_value(is_failure(value) && value.text != NULL);
-}
-
-static Value
-run_is_numeric(Evaluator *evaluator, Term *term)
-{
-	Value value = evaluate(evaluator, term->args[0]);
-
-	if (value.kind != KIND_STRING)
-		return boolean_value(value.kind & KINDS_NUMBER);
-	for (int i = 0; i < value.length; i++)
-	{
-		if (value.text[i] < '0' || value.text[i] > '9')
-			return boolean_value(false);
-	}
-	return boolean_value(value.length > 0);
-}
-
 /* clang-format off */
 const Function control_functions[] = {
 	{"if", "???", .control = run_if, .infer = infer_if,
@@ -366,28 +266,12 @@ const Function control_functions[] = {
 	 DOC("forEach(array, v, expression)", "An array of the expression for each element `v`; null where it fails.", "forEach([1, 2, 3], n, n * 10)")},
 	{"forEachIndex", "avv?", .control = run_array_loop, .infer = infer_array_loop,
 	 DOC("forEachIndex(array, i, v, expression)", "Like `forEach`, with the position in `i`.", "forEachIndex([\"a\", \"b\"], i, s, s + i)")},
-	{"filter", "av?", .control = run_array_loop, .infer = infer_array_loop,
+	{"filter", "av?", .control = run_array_loop, .infer = infer_array_loop, .variant = FILTERING,
 	 DOC("filter(array, v, condition)", "The elements `v` for which the condition is true or a number other than 0.", "filter([4, 9, 6], n, n > 5)")},
 	{"forRange", "nnnv?", KIND_ARRAY | KIND_ERROR | KIND_UNDEFINED, .control = run_for_range, .infer = infer_for_range,
 	 DOC("forRange(from, to, step, v, expression)", "An array of the expression for each `v` from `from` up to, and without, `to`. More than a million elements stop the query.", "forRange(1, 4, 1, n, n * n)")},
 	{"objectFilter", "ovv?", KIND_OBJECT | KIND_ERROR | KIND_UNDEFINED, .control = run_object_filter, .infer = infer_object_filter,
 	 DOC("objectFilter(object, k, v, condition)", "The members, with key `k` and value `v`, for which the condition is true.", "objectFilter('{\"a\": 1, \"b\": 5}', k, v, v > 2)")},
-	{0}
-};
-
-const Function test_functions[] = {
-	{"isBlank", "?", KIND_BOOLEAN, .control = run_is_blank,
-	 DOC("isBlank(x)", "Whether `x` is null, empty or an error. Spaces are not blank.", "isBlank(\" \")")},
-	{"isNonBlank", "?", KIND_BOOLEAN, .control = run_is_non_blank,
-	 DOC("isNonBlank(x)", "The opposite of `isBlank`.", "isNonBlank(0)")},
-	{"isNull", "?", KIND_BOOLEAN, .control = run_is_null,
-	 DOC("isNull(x)", "Whether `x` is null, empty or only spaces. An error is not null.", "isNull(\"  \")")},
-	{"isNotNull", "?", KIND_BOOLEAN, .control = run_is_not_null,
-	 DOC("isNotNull(x)", "The opposite of `isNull`.", "isNotNull(\"a\")")},
-	{"isError", "?", KIND_BOOLEAN, .control = run_is_error,
-	 DOC("isError(x)", "Whether `x` fails, which includes a zero divisor and an overflow.", "isError(sqrt(\"nine\"))")},
-	{"isNumeric", "?", KIND_BOOLEAN, .control = run_is_numeric,
-	 DOC("isNumeric(x)", "Whether `x` is a number, or a string of digits only.", "isNumeric(\"042\")")},
 	{0}
 };
 /* clang-format on */

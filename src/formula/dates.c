@@ -21,6 +21,7 @@ typedef struct DateWord
 	const char *spellings[3];
 	DateField field;
 	int unit;
+	bool is_named; /* the part is a word, not a number */
 } DateWord;
 
 static const DateWord date_words[] = {
@@ -33,7 +34,8 @@ static const DateWord date_words[] = {
 	{{"second", "seconds", "s"}, DATE_FIELD_SECOND, DATE_UNIT_SECOND},
 	{{"quarter", "quarters"}, DATE_FIELD_QUARTER, DATE_UNIT_QUARTER},
 	{{"millisecond", "milliseconds", "ms"}, DATE_FIELD_MILLISECOND, NOT_A_UNIT},
-	{{"dayOfWeek", "weekday"}, DATE_FIELD_DAY_OF_WEEK, NOT_A_UNIT},
+	{{"dayOfWeek"}, DATE_FIELD_DAY_OF_WEEK, NOT_A_UNIT},
+	{{"weekday"}, DATE_FIELD_DAY_OF_WEEK, NOT_A_UNIT, .is_named = true},
 	{{"isoWeekOfYear"}, DATE_FIELD_ISO_WEEK, NOT_A_UNIT},
 	{{"isoWeekYear"}, DATE_FIELD_ISO_YEAR, NOT_A_UNIT},
 	{{"weekOfYear"}, DATE_FIELD_US_WEEK, NOT_A_UNIT},
@@ -45,24 +47,35 @@ static const DateWord date_words[] = {
 static const DateWord *
 find_word(Value name)
 {
-	for (const DateWord *word = date_words; word < date_words + lengthof(date_words);
-		 word++)
+	for (size_t i = 0; i < lengthof(date_words); i++)
 	{
-		for (size_t i = 0; i < lengthof(word->spellings) && word->spellings[i]; i++)
+		const DateWord *word = &date_words[i];
+
+		for (size_t j = 0; j < lengthof(word->spellings) && word->spellings[j]; j++)
 		{
-			if (string_is(name, word->spellings[i]))
+			if (string_is(name, word->spellings[j]))
 				return word;
 		}
 	}
 	return NULL;
 }
 
-static int
-find_unit(Value name)
+static void *
+look_up_word(const Call *call, const char *name)
 {
-	const DateWord *word = find_word(name);
+	return unconstify(DateWord *, find_word(cstring_value(name)));
+}
 
+static int
+unit_of(const DateWord *word)
+{
 	return word ? word->unit : NOT_A_UNIT;
+}
+
+static int
+unit_argument(const Call *call, int position)
+{
+	return unit_of(call_cached(call, position, look_up_word));
 }
 
 static Value
@@ -77,8 +90,8 @@ infer_unit(Term *term)
 {
 	const Term *unit = term->args[term->count - 1];
 
-	if (function_param(term->function, term->count - 1) == 's' &&
-		(!unit->is_constant || find_unit(unit->value) == NOT_A_UNIT))
+	if (term->params[term->count - 1] == 's' &&
+		(!unit->is_constant || unit_of(find_word(unit->value)) == NOT_A_UNIT))
 		term->kinds |= KIND_ERROR;
 }
 
@@ -96,7 +109,7 @@ infer_same_kind(Term *term)
 static Value
 call_inc(const Call *call)
 {
-	int unit = find_unit(call->args[2]);
+	int unit = unit_argument(call, 2);
 	DateValue result;
 
 	if (unit == NOT_A_UNIT)
@@ -109,7 +122,7 @@ call_inc(const Call *call)
 static Value
 call_trunc(const Call *call)
 {
-	int unit = find_unit(call->args[1]);
+	int unit = unit_argument(call, 1);
 	DateValue result;
 
 	if (unit == NOT_A_UNIT)
@@ -121,7 +134,7 @@ call_trunc(const Call *call)
 static Value
 call_diff(const Call *call)
 {
-	int unit = call->count > 2 ? find_unit(call->args[2]) : DATE_UNIT_DAY;
+	int unit = call->count > 2 ? unit_argument(call, 2) : DATE_UNIT_DAY;
 	int64 result;
 
 	if (unit == NOT_A_UNIT)
@@ -133,7 +146,7 @@ call_diff(const Call *call)
 static Value
 call_date_part(const Call *call)
 {
-	const DateWord *word = find_word(call->args[1]);
+	const DateWord *word = call_cached(call, 1, look_up_word);
 	const Zone *zone =
 		call->count > 2 ? zone_find(call->args[2].text, call->args[2].length) : &zone_utc;
 	int64 result;
@@ -144,9 +157,8 @@ call_date_part(const Call *call)
 		return unknown_word(call, "time zone", 2);
 	if (!date_field(DATE_ARG(0), word->field, zone, &result))
 		return DATE_OUT_OF_RANGE;
-	return string_is(call->args[1], "weekday")
-			   ? cstring_value(date_weekday_name((int) result))
-			   : integer_value(result);
+	return word->is_named ? cstring_value(date_weekday_name((int) result))
+						  : integer_value(result);
 }
 
 static void
@@ -154,11 +166,12 @@ infer_date_part(Term *term)
 {
 	const Term *part = term->args[1];
 	const Term *zone = term->count > 2 ? term->args[2] : NULL;
+	const DateWord *word = part->is_constant ? find_word(part->value) : NULL;
 
-	if (!part->is_constant || find_word(part->value) == NULL)
-		term->kinds |= KIND_ERROR | KIND_INTEGER | (part->is_constant ? 0 : KIND_STRING);
+	if (word)
+		term->kinds |= word->is_named ? KIND_STRING : KIND_INTEGER;
 	else
-		term->kinds |= string_is(part->value, "weekday") ? KIND_STRING : KIND_INTEGER;
+		term->kinds |= KIND_ERROR | KIND_INTEGER | (part->is_constant ? 0 : KIND_STRING);
 	if (zone && (!zone->is_constant || zone->kinds != KIND_STRING ||
 				 zone_find(zone->value.text, zone->value.length) == NULL))
 		term->kinds |= KIND_ERROR;
@@ -263,7 +276,7 @@ const Function date_functions[] = {
 	 DOC("diff(later, earlier, [unit])", "The whole units from the second date to the first; days by default.", "diff(\"2024-03-09\", \"2024-02-09\")")},
 	{"inc", "tis", KIND_UNDEFINED, call_inc, .infer = infer_same_kind,
 	 DOC("inc(date, n, unit)", "Adds `n` years, quarters, months, weeks, days, hours, minutes or seconds.", "inc(\"2024-01-31\", 1, \"month\")")},
-	{"now", "", KIND_INSTANT, call_now,
+	{"now", "", KIND_INSTANT, call_now, .is_seeded = true,
 	 DOC("now()", "The start of the transaction that reads the recipe.", "now() > \"2024-01-01\"")},
 	{"trunc", "ts", KIND_UNDEFINED, call_trunc, .infer = infer_same_kind,
 	 DOC("trunc(date, unit)", "The start of the enclosing unit. Weeks start on Monday.", "trunc(\"2024-03-09\", \"week\")")},

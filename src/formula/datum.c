@@ -14,37 +14,22 @@
 #include "formula/datum.h"
 
 static Value
-cell_string(CellWriter *type, NullableDatum cell)
-{
-	StringInfoData written;
-
-	if (cell.isnull)
-		return EMPTY_VALUE;
-	if (type->base_type == TEXTOID || type->base_type == VARCHAROID)
-	{
-		text *string = DatumGetTextPP(cell.value);
-
-		return string_value(VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string));
-	}
-	init_buffer(&written, 0);
-	append_cell_text(&written, type, cell.value);
-	return buffer_value(&written);
-}
-
-static Value
-auto_typed_cell(CellWriter *type, NullableDatum cell)
-{
-	Value string = cell_string(type, cell);
-
-	return auto_typed(string.text, string.length);
-}
-
-static Value
 date_cell(Oid typid, Datum datum)
 {
 	DateValue date;
 
 	return date_from_datum(datum, typid, &date) ? value_from_date(date) : DATE_OUT_OF_RANGE;
+}
+
+static inline Value
+text_cell(CellWriter *type, NullableDatum cell, bool as_text)
+{
+	if (cell.isnull)
+		return EMPTY_VALUE;
+
+	Slice text = cell_slice(type, cell.value);
+
+	return as_text ? slice_value(text) : auto_typed(text.data, text.length);
 }
 
 Value
@@ -54,8 +39,8 @@ value_from_datum(CellWriter *type, NullableDatum cell, bool as_text)
 
 #define UNLESS_NULL(value) (cell.isnull ? MISSING_VALUE : (value))
 
-	if (as_text)
-		return cell_string(type, cell);
+	if (as_text || type->base_type == TEXTOID)
+		return text_cell(type, cell, as_text);
 
 	switch (type->base_type)
 	{
@@ -68,7 +53,7 @@ value_from_datum(CellWriter *type, NullableDatum cell, bool as_text)
 		case FLOAT4OID:
 			/* By its digits, since a cast would make 0.1 into 0.10000000149. */
 			return UNLESS_NULL(isfinite(DatumGetFloat4(datum))
-								   ? auto_typed_cell(type, cell)
+								   ? text_cell(type, cell, false)
 								   : decimal_value(DatumGetFloat4(datum)));
 		case FLOAT8OID:
 			return UNLESS_NULL(decimal_value(DatumGetFloat8(datum)));
@@ -81,13 +66,27 @@ value_from_datum(CellWriter *type, NullableDatum cell, bool as_text)
 		case TIMESTAMPTZOID:
 			return UNLESS_NULL(date_cell(type->base_type, datum));
 		default:
-			return auto_typed_cell(type, cell);
+			return text_cell(type, cell, false);
 	}
+}
+
+static Datum
+text_datum(Value value)
+{
+	StringInfoData out;
+
+	if (value.kind == KIND_STRING)
+		return PointerGetDatum(cstring_to_text_with_len(value.text, value.length));
+	start_text(&out);
+	append_value(&out, value);
+	return finish_text(&out);
 }
 
 static Datum
 filled_datum(Value value, Oid typid)
 {
+	if (typid == TEXTOID)
+		return text_datum(value);
 	if (typid == FLOAT8OID && value.kind & KINDS_NUMBER)
 		return Float8GetDatum(value_double(value));
 	if (typid == INT8OID && value.kind == KIND_INTEGER)
@@ -100,13 +99,9 @@ filled_datum(Value value, Oid typid)
 		return date_to_datum(value_to_date(value));
 	if ((typid == TIMESTAMPOID || typid == TIMESTAMPTZOID) && value.kind & KINDS_DATE)
 		return TimestampGetDatum(value.time);
-	if (typid != TEXTOID)
-		ereport(ERROR, (errcode(ERRCODE_DATATYPE_MISMATCH),
-						errmsg("type %s cannot hold the %s that the formula gave",
-							   format_type_be(typid), kind_name(value.kind))));
-
-	value = value_text(value);
-	return PointerGetDatum(cstring_to_text_with_len(value.text, value.length));
+	ereport(ERROR, (errcode(ERRCODE_DATATYPE_MISMATCH),
+					errmsg("type %s cannot hold the %s that the formula gave",
+						   format_type_be(typid), kind_name(value.kind))));
 }
 
 NullableDatum

@@ -16,8 +16,10 @@
 #include "functions/text/digest.h"
 #include "functions/text/escape.h"
 
-#define JAVASCRIPT_LETTERS "btnfr"
-#define JAVASCRIPT_CONTROLS "\b\t\n\f\r"
+#define DECODING 1
+
+static const char javascript_letters[] = "btnfr";
+static const char javascript_controls[] = "\b\t\n\f\r";
 
 static Slice
 url_escape(Slice input)
@@ -34,22 +36,29 @@ xml_only_unescape(Slice input)
 static Slice
 html_escape(Slice input)
 {
+	const char *copied = input.data;
 	StringInfoData out;
 
 	init_buffer(&out, input.length);
 	for (const char *next = input.data; next < slice_end(input);)
 	{
+		const char *here = next;
 		pg_wchar code = next_code_point(&next);
-		const htmlEntityDesc *entity = code == '\'' ? NULL : htmlEntityValueLookup(code);
+
+		if (code <= 0x7F && code != '&' && code != '<' && code != '>' && code != '"')
+			continue;
+
+		const htmlEntityDesc *entity = htmlEntityValueLookup(code);
 
 		CHECK_FOR_INTERRUPTS();
+		append_slice(&out, slice_between(copied, here));
 		if (entity)
 			appendStringInfo(&out, "&%s;", entity->name);
-		else if (code > 0x7F)
-			appendStringInfo(&out, "&#%u;", code);
 		else
-			appendStringInfoChar(&out, (char) code);
+			appendStringInfo(&out, "&#%u;", code);
+		copied = next;
 	}
+	append_slice(&out, slice_between(copied, slice_end(input)));
 	return slice_of_buffer(&out);
 }
 
@@ -108,17 +117,20 @@ javascript_escape(Slice input)
 	for (const char *next = input.data; next < slice_end(input);)
 	{
 		pg_wchar code = next_code_point(&next);
-		const char *control = code < ' ' ? strchr(JAVASCRIPT_CONTROLS, (int) code) : NULL;
+		const char *control = code < ' ' ? strchr(javascript_controls, (int) code) : NULL;
 
 		CHECK_FOR_INTERRUPTS();
 		if (control)
 			appendStringInfo(&out, "\\%c",
-							 JAVASCRIPT_LETTERS[strcspn(JAVASCRIPT_CONTROLS, control)]);
+							 javascript_letters[control - javascript_controls]);
 		else if (code < ' ' || code > 0x7F)
 			append_unicode_escape(&out, code, true);
 		else
-			appendStringInfo(&out, "%s%c", strchr("'\"\\/", (int) code) ? "\\" : "",
-							 (char) code);
+		{
+			if (strchr("'\"\\/", (int) code))
+				appendStringInfoChar(&out, '\\');
+			appendStringInfoCharMacro(&out, (char) code);
+		}
 	}
 	return slice_of_buffer(&out);
 }
@@ -147,11 +159,10 @@ javascript_unescape(Slice input)
 			continue;
 		}
 
-		const char *letter = is_escape ? strchr(JAVASCRIPT_LETTERS, *++next) : NULL;
+		const char *letter = is_escape ? strchr(javascript_letters, *++next) : NULL;
 
-		appendStringInfoChar(
-			&out,
-			letter ? JAVASCRIPT_CONTROLS[strcspn(JAVASCRIPT_LETTERS, letter)] : *next);
+		appendStringInfoChar(&out, letter ? javascript_controls[letter - javascript_letters]
+										  : *next);
 	}
 	return slice_of_buffer(&out);
 }
@@ -172,14 +183,14 @@ call_escape(const Call *call)
 		{"csv", csv_escape, csv_unescape},
 		{"javascript", javascript_escape, javascript_unescape},
 	};
-	bool escapes = term_calls(call->term, "escape");
 
 	for (size_t i = 0; i < lengthof(modes); i++)
 	{
 		if (!string_is(call->args[1], modes[i].name))
 			continue;
 
-		Slice result = (escapes ? modes[i].escape : modes[i].unescape)(TEXT_ARG(0));
+		Slice result =
+			(CALL_VARIANT == DECODING ? modes[i].unescape : modes[i].escape)(TEXT_ARG(0));
 
 		return result.data ? slice_value(result)
 						   : error_value("unescape: an escape is malformed");
@@ -212,7 +223,7 @@ charset_argument(const Call *call)
 	UErrorCode status = U_ZERO_ERROR;
 
 	/* Java writes this one big-endian, after a byte-order mark. */
-	if (pg_strcasecmp(name, "UTF-16") == 0 && term_calls(call->term, "toBase64"))
+	if (pg_strcasecmp(name, "UTF-16") == 0 && CALL_VARIANT != DECODING)
 		return "UTF-16BE,version=1";
 	return ucnv_countAliases(name, &status) > 0 ? name : NULL;
 }
@@ -267,16 +278,12 @@ call_from_base64(const Call *call)
 	return slice_value(text);
 }
 
-#define DEFINE_DIGEST(name, type)                                                          \
-	static Value call_##name(const Call *call)                                             \
-	{                                                                                      \
-		return slice_value(digest_hex(type, TEXT_ARG(0)));                                 \
-	}
-
-DEFINE_DIGEST(md5, PG_MD5)
-DEFINE_DIGEST(sha1, PG_SHA1)
-DEFINE_DIGEST(sha256, PG_SHA256)
-DEFINE_DIGEST(sha512, PG_SHA512)
+/* The variant is the type of digest. */
+static Value
+call_digest(const Call *call)
+{
+	return slice_value(digest_hex(CALL_VARIANT, TEXT_ARG(0)));
+}
 
 /* From a standard digest, so that it is the same on every machine and version. */
 static Value
@@ -308,19 +315,20 @@ call_uuid(const Call *call)
 const Function encoding_functions[] = {
 	{"escape", "ss", KIND_STRING | KIND_ERROR, call_escape,
 	 DOC("escape(s, mode)", "Escapes text for `url`, `xml`, `html`, `csv` or `javascript`.", "escape(\"1 < 2 €\", \"html\")")},
-	{"unescape", "ss", KIND_STRING | KIND_ERROR, call_escape,
+	{"unescape", "ss", KIND_STRING | KIND_ERROR, call_escape, .variant = DECODING,
 	 DOC("unescape(s, mode)", "The reverse of `escape`.", "unescape(\"caf%C3%A9+noir\", \"url\")")},
 	{"toBase64", "s|s", KIND_STRING | KIND_ERROR, call_to_base64,
 	 DOC("toBase64(s, [charset])", "Base64 of the text's bytes, in UTF-8 unless another character set is named.", "toBase64(\"thé\")")},
-	{"fromBase64", "s|s", KIND_STRING | KIND_ERROR, call_from_base64,
+	{"fromBase64", "s|s", KIND_STRING | KIND_ERROR, call_from_base64, .variant = DECODING,
 	 DOC("fromBase64(s, [charset])", "The reverse of `toBase64`.", "fromBase64(\"dGjp\", \"ISO-8859-1\")")},
-	{"md5", "s", KIND_STRING, call_md5, DOC("md5(s)", "The MD5 digest, in hexadecimal.", "md5(\"a\")")},
-	{"sha1", "s", KIND_STRING, call_sha1, DOC("sha1(s)", "The SHA-1 digest, in hexadecimal.", "sha1(\"a\")[0, 8]")},
-	{"sha256", "s", KIND_STRING, call_sha256, DOC("sha256(s)", "The SHA-256 digest, in hexadecimal.", "sha256(\"a\")[0, 8]")},
-	{"sha512", "s", KIND_STRING, call_sha512, DOC("sha512(s)", "The SHA-512 digest, in hexadecimal.", "sha512(\"a\")[0, 8]")},
+	{"md5", "s", KIND_STRING, call_digest, .variant = PG_MD5, DOC("md5(s)", "The MD5 digest, in hexadecimal.", "md5(\"a\")")},
+	{"sha1", "s", KIND_STRING, call_digest, .variant = PG_SHA1, DOC("sha1(s)", "The SHA-1 digest, in hexadecimal.", "sha1(\"a\")[0, 8]")},
+	{"sha256", "s", KIND_STRING, call_digest, .variant = PG_SHA256, DOC("sha256(s)", "The SHA-256 digest, in hexadecimal.", "sha256(\"a\")[0, 8]")},
+	{"sha512", "s", KIND_STRING, call_digest, .variant = PG_SHA512, DOC("sha512(s)", "The SHA-512 digest, in hexadecimal.", "sha512(\"a\")[0, 8]")},
 	{"hash", "s", KIND_INTEGER, call_hash,
 	 DOC("hash(s)", "The first 64 bits of the SHA-256 digest, as an integer. Dataiku's algorithm is unpublished, so its values differ.", "hash(\"a\")")},
-	{"uuid", "", KIND_STRING, call_uuid, DOC("uuid()", "A random UUID. It is drawn again on each read.", "uuid().length()")},
+	{"uuid", "", KIND_STRING, call_uuid, .is_seeded = true,
+	 DOC("uuid()", "A random UUID. It is drawn again on each read.", "uuid().length()")},
 	{0}
 };
 /* clang-format on */

@@ -16,7 +16,29 @@
 #define MAX_LOOP_MEMORY_MB 256
 #define ARGS_ON_STACK 6
 
-#define KINDS_WITH_TEXT (KINDS_STRING | KINDS_NUMBER | KIND_BOOLEAN | KINDS_DATE)
+/* Terms up to this height need so little stack that they run without checking it. */
+#define UNCHECKED_HEIGHT 8
+
+#define KINDS_PRINTABLE (KINDS_NUMBER | KIND_BOOLEAN | KINDS_DATE)
+
+/* By param letter: the kinds that it takes as they are, and those that always convert. */
+static const struct
+{
+	Kinds ready;
+	Kinds convertible;
+} param_kinds[128] = {
+	['s'] = {KINDS_STRING, KINDS_PRINTABLE},
+	['p'] = {KINDS_STRING | KIND_REGEX, KINDS_PRINTABLE},
+	['n'] = {KINDS_NUMBER},
+	['f'] = {KIND_DECIMAL, KINDS_NUMBER},
+	['i'] = {KIND_INTEGER, KINDS_NUMBER},
+	['t'] = {KINDS_DATE},
+	['a'] = {KIND_ARRAY},
+	['o'] = {KIND_OBJECT},
+	['e'] = {KIND_ELEMENT},
+	['x'] = {(KINDS_ANY | KIND_EMPTY) & ~KINDS_SQL_NULL},
+	['?'] = {KINDS_ANY | KIND_EMPTY},
+};
 
 typedef struct CallCache
 {
@@ -28,60 +50,41 @@ typedef struct CallCache
 Kinds
 accepted_kinds(char param)
 {
-	switch (param)
-	{
-		case 's':
-			return KINDS_WITH_TEXT;
-		case 'p':
-			return KINDS_WITH_TEXT | KIND_REGEX;
-		case 'n':
-		case 'f':
-		case 'i':
-			return KINDS_NUMBER;
-		case 't':
-			return KINDS_DATE;
-		case 'a':
-			return KIND_ARRAY;
-		case 'o':
-			return KIND_OBJECT;
-		case 'e':
-			return KIND_ELEMENT;
-		default:
-			return KINDS_ANY | KIND_EMPTY;
-	}
+	return param_kinds[(int) param].ready | param_kinds[(int) param].convertible;
+}
+
+static inline bool
+is_ready(Value value, char param)
+{
+	return (value.kind & param_kinds[(int) param].ready) != 0;
 }
 
 static Value
-convert_accepted(Value value, char param)
+wrong_kind(Value value, char param)
 {
-	switch (param)
-	{
-		case 's':
-		case 'p':
-			return value.kind & (KIND_STRING | KIND_REGEX) ? value : value_text(value);
-		case 'f':
-			return decimal_value(value_double(value));
-		case 'i':
-			return truncated(value);
-		default:
-			return value;
-	}
+	bool is_empty = value.kind == KIND_STRING && value.length == 0;
+
+	return error_value("expected %s %s, got %s", strchr("aoe", param) ? "an" : "a",
+					   kind_name(accepted_kinds(param)),
+					   is_empty ? "an empty string" : kind_name(value.kind));
 }
 
 Value
 convert_argument(Value value, char param)
 {
-	Kinds accepted = accepted_kinds(param);
-
-	if (value.kind == KIND_ERROR || param == '?')
+	if (is_ready(value, param) || value.kind == KIND_ERROR)
 		return value;
 	if (value.kind & KINDS_SQL_NULL)
 		return undefined_value(value.text);
-	if (value.kind & accepted)
-		return convert_accepted(value, param);
+
+	if (value.kind & param_kinds[(int) param].convertible)
+	{
+		if (param == 'f')
+			return decimal_value(value_double(value));
+		return param == 'i' ? truncated(value) : value_text(value);
+	}
 	if (param == 't')
 		return value_date(value);
-
 	if (value.kind == KIND_STRING && (param == 'a' || param == 'o'))
 	{
 		JsonNode *json = json_tree_parse_container(value.text, value.length);
@@ -89,14 +92,11 @@ convert_argument(Value value, char param)
 		if (json_tree_is(json, param == 'a' ? JSON_KIND_ARRAY : JSON_KIND_OBJECT))
 			return value_from_json(json);
 	}
-	return error_value(
-		"expected %s %s, got %s", strchr("aoe", param) ? "an" : "a", kind_name(accepted),
-		value.kind == KIND_STRING && value.length == 0 ? "an empty string"
-													   : kind_name(value.kind));
+	return wrong_kind(value, param);
 }
 
 static Value
-call_function(Evaluator *evaluator, Term *term)
+run_function(Evaluator *evaluator, Term *term)
 {
 	Value on_stack[ARGS_ON_STACK];
 	Value *args = term->count > ARGS_ON_STACK ? palloc_array(Value, term->count) : on_stack;
@@ -104,16 +104,17 @@ call_function(Evaluator *evaluator, Term *term)
 
 	for (int i = 0; i < term->count; i++)
 	{
-		char param = function_param(term->function, i);
+		Value arg = args[i] = evaluate(evaluator, term->args[i]);
 
-		args[i] = evaluate(evaluator, term->args[i]);
-		if (args[i].kind == KIND_ERROR)
-			return args[i];
+		if (is_ready(arg, term->params[i]))
+			continue;
+		if (arg.kind == KIND_ERROR)
+			return arg;
 
-		args[i] = convert_argument(args[i], param);
+		args[i] = convert_argument(arg, term->params[i]);
 		if (args[i].kind == KIND_ERROR)
 			return error_value("%s: %s", term->function->name, args[i].text);
-		if (args[i].kind == KIND_UNDEFINED && param != '?' && undefined == NULL)
+		if (args[i].kind == KIND_UNDEFINED && undefined == NULL)
 			undefined = &args[i];
 	}
 	if (undefined)
@@ -121,18 +122,93 @@ call_function(Evaluator *evaluator, Term *term)
 	return term->function->call(&(Call){args, term->count, term, evaluator});
 }
 
-Value
-evaluate_term(Evaluator *evaluator, Term *term)
+static Value
+run_checking_stack(Evaluator *evaluator, Term *term)
 {
-	if (term->type == TERM_INPUT)
-		return evaluator->read(evaluator, term->input, 0, false);
-	if (term->type == TERM_VARIABLE)
-		return term->declaration->value;
+	const Function *function = term->function;
 
 	check_stack_depth();
-	if (term->function->control)
-		return term->function->control(evaluator, term);
-	return call_function(evaluator, term);
+	return (function->control ? function->control : run_function)(evaluator, term);
+}
+
+static Value
+run_variable(Evaluator *evaluator, Term *term)
+{
+	return term->declaration->value;
+}
+
+void
+choose_runner(Term *term)
+{
+	if (term->type == TERM_VARIABLE)
+		term->run = run_variable;
+	else if (term->height > UNCHECKED_HEIGHT)
+		term->run = run_checking_stack;
+	else
+		term->run = term->function->control ? term->function->control : run_function;
+}
+
+static Value
+run_once_per_row(Evaluator *evaluator, Term *term)
+{
+	if (term->row != evaluator->row)
+	{
+		term->value = run_checking_stack(evaluator, term);
+		term->row = evaluator->row;
+	}
+	return term->value;
+}
+
+/* Such as parseJson(details), which builds a whole tree to give one member. */
+static bool
+is_worth_sharing(const Term *term)
+{
+	return term->type == TERM_CALL && term->function->call && term->free_variables == NIL &&
+		   term->kinds & (KIND_ARRAY | KIND_OBJECT | KIND_ELEMENT);
+}
+
+/* Returns the term, or the same one from among those that were seen. */
+static Term *
+shared_term(Term *term, List **seen)
+{
+	check_stack_depth();
+	if (term->is_constant)
+		return term;
+	for (int i = 0; i < term->count; i++)
+		term->args[i] = shared_term(term->args[i], seen);
+	if (!is_worth_sharing(term))
+		return term;
+
+	foreach_ptr(Term, earlier, *seen)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (terms_are_same(earlier, term))
+		{
+			earlier->run = run_once_per_row;
+			return earlier;
+		}
+	}
+	*seen = lappend(*seen, term);
+	return term;
+}
+
+void
+share_repeated_calls(Term *term)
+{
+	List *seen = NIL;
+
+	shared_term(term, &seen);
+}
+
+Value
+nothing_among(const Call *call)
+{
+	for (int i = 0; i < call->count; i++)
+	{
+		if (call->args[i].kind & KINDS_SQL_NULL)
+			return undefined_value(NULL);
+	}
+	return NULL_VALUE;
 }
 
 const char *
@@ -166,7 +242,8 @@ call_cached(const Call *call, int position, CacheBuilder build)
 
 	CallCache *cache = &term->cache[position];
 
-	if (cache->key.kind == KIND_STRING && value_equal(cache->key, key))
+	if (cache->key.kind == KIND_STRING &&
+		(term->args[position]->is_constant || value_equal(cache->key, key)))
 		return cache->built;
 
 	cache->key.kind = 0;

@@ -18,9 +18,9 @@ typedef struct Evaluator
 
 	const char *label; /* names the step in an error about a limit; or NULL */
 
-	/* Both are zero at the start of a row. */
-	uint64 iterations;
-	Size memory_at_start;
+	uint64 row;			  /* counts from 1 */
+	uint64 iterations;	  /* of all loops on this row */
+	Size memory_at_start; /* of the first of them */
 } Evaluator;
 
 typedef struct Call
@@ -32,6 +32,18 @@ typedef struct Call
 } Call;
 
 #define TEXT_ARG(n) value_slice(call->args[n])
+#define CALL_VARIANT (call->term->function->variant)
+
+/* Of the binary operators, from the loosest */
+typedef enum Precedence
+{
+	PRECEDENCE_NONE,
+	PRECEDENCE_OR,
+	PRECEDENCE_AND,
+	PRECEDENCE_COMPARISON,
+	PRECEDENCE_SUM,
+	PRECEDENCE_PRODUCT,
+} Precedence;
 
 /*
  * "params" has a letter for each argument.  Those after "|" are optional, and "*"
@@ -64,7 +76,9 @@ typedef struct Function
 
 	void (*infer)(Term *term); /* adds to the kinds, where they depend on arguments */
 	Kinds elements;
-	int precedence; /* of a binary operator; higher binds tighter */
+	int variant;	/* tells apart functions that share their code */
+	bool is_seeded; /* reads chance or the clock, through its term's seed */
+	Precedence precedence;
 
 	/* For the reference.  Operators and the compiler's own functions have none. */
 	const char *signature;
@@ -75,33 +89,40 @@ typedef struct Function
 #define DOC(how_called, what_it_does, sample)                                              \
 	.signature = (how_called), .summary = (what_it_does), .example = (sample)
 
-/* In registry.c.  Finds a name as it is spelled, or in lower case. */
+/*
+ * In registry.c
+ */
+
+/* Finds a name as it is spelled, or in lower case. */
 extern const Function *function_find(const char *name);
 extern const char *function_suggest(const char *name);
 extern int function_min_args(const Function *function);
 extern int function_max_args(const Function *function);
-extern char function_param(const Function *function, int position);
-extern bool function_is_seeded(const Function *function); /* rand, uuid and now */
+extern char *function_params(const Function *function, int count); /* a letter each */
 extern bool function_needs_postgis(const Function *function);
 
-/* In evaluate.c */
-extern Value evaluate_term(Evaluator *evaluator, Term *term);
+/*
+ * In evaluate.c
+ */
+
+/* Chooses how a variable or a call is run.  Inputs are left to whoever supplies them. */
+extern void choose_runner(Term *term);
+
+/* Makes a costly call that is written several times run once for each row. */
+extern void share_repeated_calls(Term *term);
 
 static inline Value
 evaluate(Evaluator *evaluator, Term *term)
 {
-	return term->is_constant ? term->value : evaluate_term(evaluator, term);
+	return term->is_constant ? term->value : term->run(evaluator, term);
 }
 
 /* The value as a param letter wants it, else an error or SQL's NULL. */
 extern Value convert_argument(Value value, char param);
 extern Kinds accepted_kinds(char param); /* those that always convert */
 
-static inline bool
-is_failure(Value value)
-{
-	return (value.kind & (KIND_ERROR | KIND_UNDEFINED)) != 0;
-}
+/* What a function that skips blank arguments gives if all are. */
+extern Value nothing_among(const Call *call);
 
 /* "step 3 (CreateColumnWithGREL): ", or "" */
 extern const char *error_prefix(const Evaluator *evaluator);
@@ -116,18 +137,34 @@ extern void count_iteration(Evaluator *evaluator);
 typedef void *(*CacheBuilder)(const Call *call, const char *text);
 extern void *call_cached(const Call *call, int position, CacheBuilder build);
 
-/* In infer.c: the failures that converting an argument may pass on. */
+/*
+ * In infer.c, for the functions' own rules
+ */
+
+/* The failures that converting an argument may pass on. */
 extern Kinds argument_failures(const Term *argument, char param);
 
 /* The kinds in an argument that is an array, or the JSON of one. */
 extern Kinds element_kinds(const Term *array);
 
-/* In controls.c: adds the kinds of a term whose value is one of the choices. */
+/* A decimal that is written out, where it meets a numeric, is exact too. */
+extern void match_exactness(Term **terms, int count);
+
+/* Adds the kinds of a term whose value is one of the choices. */
 extern void infer_one_of(Term *term, Term **choices, int count);
 
-/* For functions that skip blank arguments: what they give if all are, and their kinds. */
-extern Value nothing_among(const Call *call);
+/* The same for one that is any of its arguments that are not blank. */
 extern void infer_first_filled(Term *term);
+
+/*
+ * What one family lends to others
+ */
+
+/* In arithmetic.c, for two numbers.  The result may be wide. */
+extern Value arithmetic(char op, Value a, Value b);
+
+/* In cells.c.  Where val(), strval() or numval() takes its offset; 0 for other terms. */
+extern int cell_offset_position(const Term *term);
 
 /* In strings.c.  Positions count UTF-16 units, and are clamped to the string. */
 extern int string_length(Slice string);
@@ -137,17 +174,5 @@ extern Value character_value(int64 code);						 /* or an error */
 
 /* What isNull() overlooks */
 #define NULL_SPACES " \t\n\r"
-
-/* In cells.c.  Where val(), strval() or numval() takes its offset; 0 for other terms. */
-extern int cell_offset_position(const Term *term);
-
-/* The results that leave a cell as it was */
-#define KINDS_KEEPING (KIND_NULL | KIND_ERROR | KIND_UNDEFINED)
-
-/* In operators.c */
-extern Value arithmetic(char op, Value a, Value b);
-
-/* A decimal that is written out, where it meets a numeric, is exact too. */
-extern void match_exactness(Term **terms, int count);
 
 #endif

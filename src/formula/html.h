@@ -10,17 +10,28 @@
 
 #include "formula/value.h"
 
+#define HTML_SPACES " \t\n\r\f"
+
+#define TAG_BLOCK 0x1 /* its text is set apart from what is around it */
+#define TAG_BREAK 0x2 /* sets apart the text on either side */
+#define TAG_VOID 0x4  /* has no end tag */
+#define TAG_CODE 0x8  /* its content is neither text nor markup */
+
 typedef struct HtmlNode
 {
 	const char *tag;  /* in lower case; "" for the document and NULL for text */
-	const char *text; /* of a text node */
+	Slice text;		  /* of a text node; several may follow each other */
 	List *attributes; /* alternating names and values */
-	int size;		  /* itself and its descendants */
+	int traits;
+	int size; /* itself and its descendants */
 } HtmlNode;
 
 #define foreach_child(child, parent)                                                       \
 	for (const HtmlNode *child = (parent) + 1; child < (parent) + (parent)->size;          \
 		 child += child->size)
+
+/* In html_parse.c.  Returns the document, whatever the text. */
+extern HtmlNode *html_parse(Slice html);
 
 /* In html.c */
 extern const char *html_attribute(const HtmlNode *element, const char *name); /* or NULL */

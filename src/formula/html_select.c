@@ -12,8 +12,6 @@
 
 #include "formula/html.h"
 
-#define SPACES " \t\n\r\f"
-
 typedef struct Selection
 {
 	const HtmlNode *root;
@@ -37,15 +35,15 @@ read_until(Selection *selection, const char *stops)
 static char *
 read_name(Selection *selection)
 {
-	return read_until(selection, SPACES ".#[]:,>+~*=^$()");
+	return read_until(selection, HTML_SPACES ".#[]:,>+~*=^$()");
 }
 
 static bool
 has_word(const char *words, const char *word)
 {
-	for (size_t length; *(words += strspn(words, SPACES)); words += length)
+	for (size_t length; *(words += strspn(words, HTML_SPACES)); words += length)
 	{
-		length = strcspn(words, SPACES);
+		length = strcspn(words, HTML_SPACES);
 		if (length == strlen(word) && pg_strncasecmp(words, word, length) == 0)
 			return true;
 	}
@@ -144,8 +142,11 @@ apply_position(Selection *selection)
 			if (child->tag && (wants_last || ++position == wanted))
 				chosen = child;
 		}
-		foreach_child(child, parent) selection->has[child - selection->root] &=
-			child == chosen;
+		foreach_child(child, parent)
+		{
+			if (child != chosen)
+				selection->has[child - selection->root] = false;
+		}
 	}
 	return true;
 }
@@ -214,7 +215,7 @@ apply_combinator(Selection *selection, char combinator)
 static bool
 apply_selector(Selection *selection)
 {
-	selection->next += strspn(selection->next, SPACES);
+	selection->next += strspn(selection->next, HTML_SPACES);
 	memset(selection->has, *selection->next != '>', selection->root->size);
 	selection->has[0] = true;
 	if (*selection->next != '>' && !apply_compound(selection))
@@ -225,12 +226,12 @@ apply_selector(Selection *selection)
 		char combinator = ' ';
 
 		CHECK_FOR_INTERRUPTS();
-		selection->next += strspn(selection->next, SPACES);
+		selection->next += strspn(selection->next, HTML_SPACES);
 		if (*selection->next == '\0' || *selection->next == ',')
 			return true;
 		if (strchr(">+~", *selection->next))
 			combinator = *selection->next++;
-		selection->next += strspn(selection->next, SPACES);
+		selection->next += strspn(selection->next, HTML_SPACES);
 
 		apply_combinator(selection, combinator);
 		if (!apply_compound(selection))

@@ -106,6 +106,70 @@ element_kinds(const Term *array)
 	return array->elements | (array->kinds & KIND_STRING ? KINDS_JSON : 0);
 }
 
+/* Through the branches of if(), whose value is one of them. */
+static void
+make_exact(Term *term)
+{
+	check_stack_depth();
+	if (term->is_constant && term->kinds == KIND_DECIMAL)
+		term->value = numeric_value(value_numeric(term->value));
+	else if (!term->is_constant && term_calls(term, "if"))
+	{
+		make_exact(term->args[1]);
+		make_exact(term->args[2]);
+		term->kinds = term->args[1]->kinds | term->args[2]->kinds |
+					  (term->args[0]->kinds & KIND_ERROR);
+	}
+	if (term->is_constant)
+		term_infer(term);
+}
+
+void
+match_exactness(Term **terms, int count)
+{
+	bool has_numeric = false;
+
+	for (int i = 0; i < count; i++)
+		has_numeric |= (terms[i]->kinds & (KIND_NUMERIC | KIND_DECIMAL)) == KIND_NUMERIC;
+	for (int i = 0; has_numeric && i < count; i++)
+		make_exact(terms[i]);
+}
+
+void
+infer_one_of(Term *term, Term **choices, int count)
+{
+	match_exactness(choices, count);
+	for (int i = 0; i < count; i++)
+	{
+		term->kinds |= choices[i]->kinds;
+		term->elements |= choices[i]->elements;
+	}
+}
+
+void
+infer_first_filled(Term *term)
+{
+	bool may_all_be_blank = true;
+	bool has_typed = false;
+
+	infer_one_of(term, term->args, term->count);
+
+	Kinds nothing = term->kinds & KINDS_SQL_NULL ? KIND_UNDEFINED : 0;
+
+	for (int i = 0; i < term->count; i++)
+	{
+		const Term *arg = term->args[i];
+
+		may_all_be_blank &= arg->is_constant
+								? is_blank(arg->value)
+								: (arg->kinds & (KINDS_BLANK | KIND_STRING)) != 0;
+		has_typed |= !(arg->kinds & (KINDS_STRING | KIND_NULL));
+	}
+	term->kinds &= ~(KINDS_NOTHING | KIND_EMPTY);
+	if (may_all_be_blank)
+		term->kinds |= nothing | (has_typed ? 0 : KIND_NULL);
+}
+
 static void
 infer_arguments(Term *term)
 {
@@ -136,13 +200,14 @@ infer_call(Term *term)
 	term->kinds = function->result;
 	term->elements = function->elements;
 	for (int i = 0; function->call && i < term->count; i++)
-		term->kinds |= argument_failures(term->args[i], function_param(function, i));
+		term->kinds |= argument_failures(term->args[i], term->params[i]);
 	if (function->infer)
 		function->infer(term);
 
+	choose_runner(term);
 	if (!term->reads_row && term->free_variables == NIL)
 	{
-		term->value = evaluate_term(&(Evaluator){0}, term);
+		term->value = evaluate(&(Evaluator){0}, term);
 		term->is_constant = true;
 	}
 }
@@ -160,6 +225,7 @@ term_infer(Term *term)
 		term->kinds = term->declaration->kinds;
 		term->elements = term->declaration->elements;
 		term->free_variables = list_make1(term->declaration);
+		choose_runner(term);
 	}
 	else if (term->type == TERM_CALL && !term->is_constant)
 		infer_call(term);

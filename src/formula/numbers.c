@@ -13,11 +13,9 @@
 #include "common/hashfn.h"
 #include "common/int.h"
 #include "common/pg_prng.h"
-#include "miscadmin.h"
 #include "utils/builtins.h"
 
 #include "formula/function.h"
-#include "functions/numbers/number.h"
 
 #define KINDS_IEEE (KIND_DECIMAL | KIND_NAN)
 #define KINDS_CHECKED (KIND_INTEGER | KIND_ERROR)
@@ -109,14 +107,15 @@ static Value
 call_round(const Call *call)
 {
 	Value number = call->args[0];
-	Value half = decimal_value(0.5);
 
+	/* Adding a half to a double would itself round, as it does for 0.49999999999999994. */
+	if (number.kind == KIND_DECIMAL)
+		return truncated(decimal_value(ceil(floor(number.decimal * 2) / 2)));
 	if (number.kind == KIND_INTEGER)
 		return number;
-	if (number.kind == KIND_NUMERIC)
-		half = numeric_value(value_numeric(half));
-	number = arithmetic('+', number, half);
-	return is_failure(number) ? number : call_floor(&(Call){.args = &number});
+
+	number = arithmetic('+', number, numeric_value(int64_div_fast_to_numeric(5, 1)));
+	return is_failure(number) ? number : numeric_call(numeric_floor, number);
 }
 
 static void
@@ -248,143 +247,6 @@ call_multinomial(const Call *call)
 	return integer_value(product);
 }
 
-/* The arguments, with the elements of any array in its place. */
-static Value
-spread_arguments(const Call *call)
-{
-	Value all = array_value(NULL, 0);
-
-	for (int i = 0; i < call->count; i++)
-	{
-		Value arg = call->args[i];
-		Value array = arg.kind == KIND_STRING && memchr(arg.text, '[', arg.length)
-						  ? convert_argument(arg, 'a')
-						  : arg;
-
-		if (array.kind != KIND_ARRAY)
-			add_item(&all, arg);
-		for (int j = 0; array.kind == KIND_ARRAY && j < array.length; j++)
-			add_item(&all, array.items[j]);
-	}
-	return all;
-}
-
-static Value
-add_to_total(Value total, Value number)
-{
-	if (number.kind == KIND_INTEGER && total.kind == KIND_DECIMAL)
-		number = decimal_value((double) number.integer);
-	return is_failure(total) ? total : arithmetic('+', total, number);
-}
-
-/* Exact if the term has only numerics and integers to add. */
-static Value
-zero_total(const Call *call)
-{
-	return call->term->kinds & KIND_NUMERIC ? numeric_value(int64_to_numeric(0))
-											: decimal_value(0);
-}
-
-static Value
-call_sum(const Call *call)
-{
-	Value all = spread_arguments(call);
-	Value total = zero_total(call);
-
-	for (int i = 0; i < all.length; i++)
-	{
-		if (all.items[i].kind & KINDS_NUMBER)
-			total = add_to_total(total, all.items[i]);
-	}
-	return total;
-}
-
-static Value
-call_avg(const Call *call)
-{
-	Value all = spread_arguments(call);
-	Value total = zero_total(call);
-	int count = 0;
-
-	for (int i = 0; i < all.length; i++)
-	{
-		Value item = all.items[i];
-
-		if (is_blank(item))
-			continue;
-		if (item.kind == KIND_STRING)
-			item = auto_typed(item.text, item.length);
-		if (!(item.kind & KINDS_NUMBER))
-			return error_value("avg: expected a number, got %s", kind_name(item.kind));
-		total = add_to_total(total, item);
-		count++;
-	}
-	if (count == 0)
-		return call->term->kinds & KIND_NULL ? NULL_VALUE : undefined_value(NULL);
-	return is_failure(total) ? total : arithmetic('/', total, integer_value(count));
-}
-
-static void
-infer_total(Term *term)
-{
-	Kinds items = 0;
-
-	for (int i = 0; i < term->count; i++)
-		items |= (term->args[i]->kinds & ~KIND_ARRAY) | element_kinds(term->args[i]);
-
-	term->kinds |= KIND_UNDEFINED | (items & KIND_NAN);
-	term->kinds |= (items & (KIND_NUMERIC | KIND_DECIMAL | KIND_STRING)) == KIND_NUMERIC
-					   ? KIND_NUMERIC
-					   : KIND_DECIMAL;
-	if (term_calls(term, "avg") && items & ~(KINDS_NUMBER | KINDS_SQL_NULL))
-		term->kinds |= KIND_ERROR | KIND_NULL;
-}
-
-static Value
-call_extreme(const Call *call)
-{
-	bool wants_max = term_calls(call->term, "max");
-	bool is_list = call->count == 1 && call->args[0].kind == KIND_ARRAY;
-	Value all = is_list ? call->args[0] : array_value(call->args, call->count);
-	Value best = nothing_among(call);
-	int order;
-
-	for (int i = 0; i < all.length; i++)
-	{
-		Value item = all.items[i];
-
-		if (is_blank(item))
-			continue;
-		if (!value_order(item, is_blank(best) ? item : best, &order))
-			return error_value("%s: cannot compare %s with %s", call->term->function->name,
-							   kind_name(item.kind),
-							   kind_name((is_blank(best) ? item : best).kind));
-		if (is_blank(best) || (wants_max ? order > 0 : order < 0))
-			best = item;
-	}
-	return best;
-}
-
-static void
-infer_extreme(Term *term)
-{
-	infer_first_filled(term);
-	if (term->count == 1 && term->kinds & KIND_ARRAY)
-		term->kinds = (term->kinds & ~KIND_ARRAY) | term->elements | KIND_NULL;
-
-	Kinds values = term->kinds & ~KINDS_BLANK;
-
-	if (values & ~KINDS_NUMBER && values & ~KINDS_STRING && values & ~KINDS_DATE)
-		term->kinds |= KIND_ERROR;
-
-	/* A string that meets a number is an error, and so is never the result. */
-	for (int i = 0; i < term->count; i++)
-	{
-		if (!(term->args[i]->kinds & ~KINDS_NUMBER))
-			term->kinds &= KINDS_NUMBER | KINDS_BLANK;
-	}
-}
-
 static Value
 call_to_number(const Call *call)
 {
@@ -467,8 +329,6 @@ const Function number_functions[] = {
 	{"asin", "f", KINDS_IEEE, call_asin, DOC("asin(x)", "The inverse sine, in radians.", "asin(0)")},
 	{"atan", "f", KINDS_IEEE, call_atan, DOC("atan(x)", "The inverse tangent, in radians.", "atan(0)")},
 	{"atan2", "ff", KINDS_IEEE, call_atan2, DOC("atan2(y, x)", "The angle of the point (`x`, `y`), in radians.", "atan2(0, 1)")},
-	{"avg", "?*", 0, call_avg, .infer = infer_total,
-	 DOC("avg(x, ...)", "The mean of numbers, or of an array. Empty values are left out.", "avg(2, \"\", 5)")},
 	{"ceil", "n", 0, call_ceil, .infer = infer_rounding,
 	 DOC("ceil(x)", "The least integer that is not below `x`.", "ceil(2.1)")},
 	{"combin", "ii", KINDS_CHECKED, call_combin, DOC("combin(n, k)", "The number of ways to choose `k` of `n`.", "combin(5, 2)")},
@@ -487,10 +347,6 @@ const Function number_functions[] = {
 	{"lcm", "ii", KIND_DECIMAL, call_lcm, DOC("lcm(a, b)", "The least common multiple.", "lcm(4, 6)")},
 	{"ln", "f", KINDS_IEEE, call_ln, DOC("ln(x)", "The natural logarithm.", "ln(1)")},
 	{"log", "f", KINDS_IEEE, call_log, DOC("log(x)", "The logarithm to base 10.", "log(1000)")},
-	{"max", "?*", 0, call_extreme, .infer = infer_extreme,
-	 DOC("max(x, ...)", "The greatest of some numbers, strings or dates. Empty values are left out.", "max(3, 11, 7)")},
-	{"min", "?*", 0, call_extreme, .infer = infer_extreme,
-	 DOC("min(x, ...)", "The least of some numbers, strings or dates. Empty values are left out.", "min(\"pear\", \"fig\")")},
 	{"mod", "ii", KIND_INTEGER | KIND_UNDEFINED, call_mod,
 	 DOC("mod(a, b)", "The remainder, after both have lost their fractions. `%` keeps them.", "mod(9.5, 4)")},
 	{"multinomial", "i*", KINDS_CHECKED, call_multinomial,
@@ -500,15 +356,13 @@ const Function number_functions[] = {
 	{"pow", "ff", KINDS_IEEE, call_pow, DOC("pow(a, b)", "`a` to the power `b`.", "pow(2, 10)")},
 	{"quotient", "ff", KINDS_IEEE | KIND_UNDEFINED, call_quotient, DOC("quotient(a, b)", "`a / b`, rounded down.", "quotient(9, 4)")},
 	{"radians", "f", KINDS_IEEE, call_radians, DOC("radians(x)", "Degrees as radians.", "radians(360) / PI()")},
-	{"rand", "|ii", 0, call_rand, .infer = infer_rand,
+	{"rand", "|ii", 0, call_rand, .infer = infer_rand, .is_seeded = true,
 	 DOC("rand([low, high])", "A random decimal from 0 up to 1, or an integer from `low` up to `high`. It is drawn again on each read.", "rand(1, 7) < 7")},
 	{"round", "n", 0, call_round, .infer = infer_rounding,
 	 DOC("round(x)", "The nearest integer; halves go up. For two places, write `round(x * 100) / 100`.", "round(-1.5)")},
 	{"sin", "f", KINDS_IEEE, call_sin, DOC("sin(x)", "The sine of `x` radians.", "sin(PI() / 2)")},
 	{"sinh", "f", KINDS_IEEE, call_sinh, DOC("sinh(x)", "The hyperbolic sine.", "round(sinh(3))")},
 	{"sqrt", "f", KINDS_IEEE, call_sqrt, DOC("sqrt(x)", "The square root.", "sqrt(6.25)")},
-	{"sum", "?*", 0, call_sum, .infer = infer_total,
-	 DOC("sum(x, ...)", "The total of numbers, or of an array. Anything else is left out, so an empty cell does no harm.", "sum(1, \"\", 2.5)")},
 	{"tan", "f", KINDS_IEEE, call_tan, DOC("tan(x)", "The tangent of `x` radians.", "round(tan(PI() / 4))")},
 	{"tanh", "f", KINDS_IEEE, call_tanh, DOC("tanh(x)", "The hyperbolic tangent.", "tanh(0)")},
 	{"toNumber", "x", 0, call_to_number, .infer = infer_to_number,

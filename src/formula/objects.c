@@ -29,7 +29,7 @@ call_jsonize(const Call *call)
 {
 	StringInfoData json;
 
-	init_buffer(&json, 0);
+	init_buffer(&json, EXPECTED_TEXT_LENGTH);
 	append_value_json(&json, call->args[0]);
 	return buffer_value(&json);
 }
@@ -101,16 +101,14 @@ call_object_new(const Call *call)
 		if (is_failure(call->args[i]))
 			return error_value("objectNew: a key is not a string");
 	}
-	return object_value(array_value(call->args, call->count));
+	return object_value(copy_items(call->args, call->count));
 }
 
 static Value
 call_object_put(const Call *call)
 {
-	Value pairs = array_value(NULL, 0);
+	Value pairs = copy_items(call->args[0].items, call->args[0].length);
 
-	for (int i = 0; i < call->args[0].length; i++)
-		add_item(&pairs, call->args[0].items[i]);
 	add_item(&pairs, call->args[1]);
 	add_item(&pairs, call->args[2]);
 	return object_value(pairs);

@@ -8,7 +8,6 @@
  */
 #include "postgres.h"
 
-#include <math.h>
 #include <unicode/uchar.h>
 
 #include "mb/pg_wchar.h"
@@ -20,9 +19,30 @@
 #define MAX_NESTING 1000
 #define DIGITS "0123456789"
 
-/* Below those of the operators in the function table */
-#define PRECEDENCE_OR 1
-#define PRECEDENCE_AND 2
+typedef struct BinaryOperator
+{
+	const char *symbol;
+	const char *function;  /* for one that is not in the table of functions itself */
+	Precedence precedence; /* likewise */
+} BinaryOperator;
+
+/* Longer ones come before their prefixes. */
+static const BinaryOperator operators[] = {
+	{"||", "or", PRECEDENCE_OR},
+	{"&&", "and", PRECEDENCE_AND},
+	{"=="},
+	{"!="},
+	{"<="},
+	{">="},
+	{"//"},
+	{"<"},
+	{">"},
+	{"+"},
+	{"-"},
+	{"*"},
+	{"/"},
+	{"%"},
+};
 
 typedef struct Parser
 {
@@ -33,7 +53,7 @@ typedef struct Parser
 	ErrorPlace place;
 } Parser;
 
-static Term *parse_expression(Parser *parser, int at_least);
+static Term *parse_expression(Parser *parser, Precedence at_least);
 
 static int
 offset(const Parser *parser)
@@ -201,6 +221,23 @@ closing_mark(Parser *parser, const char *problem)
 	return end;
 }
 
+/* What a backslash makes of the character after it. */
+static char
+unescaped(char letter)
+{
+	switch (letter)
+	{
+		case 't':
+			return '\t';
+		case 'n':
+			return '\n';
+		case 'r':
+			return '\r';
+		default:
+			return letter;
+	}
+}
+
 static Term *
 parse_string(Parser *parser)
 {
@@ -210,9 +247,7 @@ parse_string(Parser *parser)
 	init_buffer(&string, 0);
 	for (const char *c = parser->next + 1; c < end; c++)
 	{
-		const char *letter = *c == '\\' ? strchr("tnr", *++c) : NULL;
-
-		appendStringInfoChar(&string, letter ? "\t\n\r"[strcspn("tnr", letter)] : *c);
+		appendStringInfoChar(&string, *c == '\\' ? unescaped(*++c) : *c);
 	}
 	parser->next = end + 1;
 	return term_literal(buffer_value(&string));
@@ -246,7 +281,7 @@ parse_list(Parser *parser, char closer)
 	if (take(parser, closer))
 		return NIL;
 	do
-		items = lappend(items, parse_expression(parser, 0));
+		items = lappend(items, parse_expression(parser, PRECEDENCE_NONE));
 	while (take(parser, ','));
 
 	if (!take(parser, closer))
@@ -275,7 +310,7 @@ declare_variables(Parser *parser, Term *call)
 	{
 		Term *name = call->args[i];
 
-		if (function_param(call->function, i) != 'v')
+		if (call->params[i] != 'v')
 			continue;
 		if (name->type != TERM_NAME)
 			syntax_error(parser, name->position, "expected the name of a variable",
@@ -290,16 +325,21 @@ check_argument_count(const Function *function, int count)
 {
 	int min = function_min_args(function);
 	int max = function_max_args(function);
+	const char *wanted;
 
 	if (count >= min && count <= max)
 		return;
+
+	if (max == PG_INT32_MAX)
+		wanted = psprintf("at least %d argument%s", min, min == 1 ? "" : "s");
+	else if (max == min)
+		wanted = psprintf("%d argument%s", min, min == 1 ? "" : "s");
+	else
+		wanted = psprintf("%d to %d arguments", min, max);
 	ereport(ERROR,
 			(errcode(ERRCODE_UNDEFINED_FUNCTION),
-			 errmsg("function \"%s\" takes %s argument%s, not %d", function->name,
-					min == max			  ? psprintf("%d", min)
-					: max == PG_INT32_MAX ? psprintf("at least %d", min)
-										  : psprintf("%d to %d", min, max),
-					min == 1 && (max == 1 || max == PG_INT32_MAX) ? "" : "s", count),
+			 errmsg("function \"%s\" takes %s, not %d", function->name, wanted, count),
+			 function->summary ? errdetail("%s", function->summary) : 0,
 			 function->signature ? errhint("Call it as %s.", function->signature) : 0));
 }
 
@@ -308,7 +348,8 @@ make_call(Parser *parser, const char *name, List *args, int position)
 {
 	Term *seed = NULL;
 
-	if (function_is_seeded(function_find(name)) && args &&
+	/* A bound formula has the seed as one more argument. */
+	if (function_find(name)->is_seeded && args &&
 		((Term *) llast(args))->type == TERM_INPUT)
 	{
 		seed = llast(args);
@@ -396,7 +437,7 @@ parse_primary(Parser *parser)
 	if (!take(parser, '('))
 		unexpected(parser, "a value");
 
-	term = parse_expression(parser, 0);
+	term = parse_expression(parser, PRECEDENCE_NONE);
 	if (!take(parser, ')'))
 		unexpected(parser, "\")\"");
 	return term;
@@ -449,39 +490,35 @@ parse_operand(Parser *parser)
 	return term;
 }
 
-/* The operator at the cursor, or NULL.  Longer ones come before their prefixes. */
-static const char *
+/* The operator at the cursor, or NULL. */
+static const BinaryOperator *
 peek_operator(Parser *parser)
 {
-	static const char *const operators[] = {"||", "&&", "==", "!=", "<=", ">=", "//",
-											"<",  ">",	"+",  "-",	"*",  "/",	"%"};
-
 	peek(parser);
 	for (size_t i = 0; i < lengthof(operators); i++)
 	{
-		if (strncmp(parser->next, operators[i], strlen(operators[i])) == 0)
-			return operators[i];
+		if (strncmp(parser->next, operators[i].symbol, strlen(operators[i].symbol)) == 0)
+			return &operators[i];
 	}
 	return NULL;
 }
 
 static Term *
-parse_expression(Parser *parser, int at_least)
+parse_expression(Parser *parser, Precedence at_least)
 {
 	Term *left = parse_operand(parser);
-	const char *op;
+	const BinaryOperator *op;
 
 	while ((op = peek_operator(parser)))
 	{
-		const char *name = op[0] == '|' ? "or" : op[0] == '&' ? "and" : op;
-		int precedence = op[0] == '|'	? PRECEDENCE_OR
-						 : op[0] == '&' ? PRECEDENCE_AND
-										: function_find(op)->precedence;
+		const char *name = op->function ? op->function : op->symbol;
+		Precedence precedence =
+			op->function ? op->precedence : function_find(name)->precedence;
 		int position = offset(parser);
 
 		if (precedence < at_least)
 			break;
-		parser->next += strlen(op);
+		parser->next += strlen(op->symbol);
 		left =
 			make_call(parser, name,
 					  list_make2(left, parse_expression(parser, precedence + 1)), position);
@@ -496,7 +533,7 @@ term_parse(const char *source, bool is_bound)
 
 	error_place_push(&parser.place, source);
 
-	Term *term = parse_expression(&parser, 0);
+	Term *term = parse_expression(&parser, PRECEDENCE_NONE);
 
 	/* Dataiku overlooks closing parentheses to spare at the end, and scripts have them. */
 	while (take(&parser, ')'))

@@ -13,6 +13,8 @@
 #include "formula/function.h"
 #include "functions/text/regex.h"
 
+#define AT_LAST 1
+
 /* The regex in the second argument, or NULL for a string. */
 static Regex *
 pattern_regex(const Call *call)
@@ -42,9 +44,8 @@ call_match(const Call *call)
 {
 	Value groups = array_value(NULL, 0);
 
-	call->args[1] = call->args[1].kind == KIND_REGEX
-						? cstring_value(call->args[1].regex->source)
-						: call->args[1];
+	if (call->args[1].kind == KIND_REGEX)
+		call->args[1] = cstring_value(call->args[1].regex->source);
 
 	Regex *regex = call_cached(call, 1, compile_whole);
 
@@ -62,17 +63,28 @@ call_match(const Call *call)
 	return groups;
 }
 
+static void *
+compile_replacement(const Call *call, const char *text)
+{
+	const char *problem;
+
+	return regex_try_replacement(pattern_regex(call), slice_of_cstring(text), &problem);
+}
+
 static Value
 call_replace(const Call *call)
 {
 	Regex *regex = pattern_regex(call);
-	const char *problem;
+	const RegexReplacement *replacement = NULL;
+	const char *problem = NULL;
 
 	if (regex == NULL)
 		return slice_value(slice_replace(TEXT_ARG(0), TEXT_ARG(1), TEXT_ARG(2)));
 
-	RegexReplacement *replacement = regex_try_replacement(regex, TEXT_ARG(2), &problem);
-
+	if (call->term->args[1]->is_constant && call->term->args[2]->is_constant)
+		replacement = call_cached(call, 2, compile_replacement);
+	if (replacement == NULL)
+		replacement = regex_try_replacement(regex, TEXT_ARG(2), &problem);
 	if (replacement)
 		return slice_value(regex_replace(regex, TEXT_ARG(0), replacement, NULL));
 
@@ -114,7 +126,7 @@ static Value
 call_partition(const Call *call)
 {
 	Slice string = TEXT_ARG(0);
-	Slice found = find_pattern(call, term_calls(call->term, "rpartition"));
+	Slice found = find_pattern(call, CALL_VARIANT == AT_LAST);
 	Value parts = array_value(NULL, 0);
 
 	if (found.data == NULL)
@@ -126,11 +138,11 @@ call_partition(const Call *call)
 	return parts;
 }
 
-static List *
-split_at_spaces(Slice string)
+static Value
+split_at_spaces(Slice string, bool keeps_empty)
 {
+	Value pieces = array_value(NULL, 0);
 	const char *start = string.data;
-	List *pieces = NIL;
 
 	for (const char *next = start; next < slice_end(string);)
 	{
@@ -138,37 +150,51 @@ split_at_spaces(Slice string)
 
 		if (!u_isWhitespace((UChar32) next_code_point(&next)))
 			continue;
-		pieces = lappend(pieces, slice_box(slice_between(start, here)));
+		if (keeps_empty || here > start)
+			add_item(&pieces, slice_value(slice_between(start, here)));
 		start = next;
 	}
-	return lappend(pieces, slice_box(slice_between(start, slice_end(string))));
+	if (keeps_empty || slice_end(string) > start)
+		add_item(&pieces, slice_value(slice_between(start, slice_end(string))));
+	return pieces;
+}
+
+static Value
+split_at_string(Slice string, Slice separator, bool keeps_empty)
+{
+	Splitter splitter = {string, separator, true};
+	Value pieces = array_value(NULL, 0);
+	Slice piece;
+
+	/* A separator at the very end leaves an empty piece, even where others are dropped. */
+	while (splitter_next(&splitter, &piece))
+	{
+		if (piece.length > 0 || keeps_empty || splitter.rest.data == NULL)
+			add_item(&pieces, slice_value(piece));
+	}
+	return pieces;
+}
+
+static Value
+split_at_regex(Slice string, Regex *regex)
+{
+	Value pieces = array_value(NULL, 0);
+
+	foreach_ptr(Slice, piece, regex_split(regex, string))
+		add_item(&pieces, slice_value(*piece));
+	return pieces;
 }
 
 static Value
 call_split(const Call *call)
 {
-	Regex *regex = pattern_regex(call);
-	bool keeps_empty = regex || option_is_set(call);
-	Value array = array_value(NULL, 0);
-	List *pieces;
-
 	if (call->args[0].length == 0)
-		return array;
-	if (regex)
-		pieces = regex_split(regex, TEXT_ARG(0));
-	else if (call->args[1].length == 0)
-		pieces = split_at_spaces(TEXT_ARG(0));
-	else
-		pieces = slice_split(TEXT_ARG(0), TEXT_ARG(1), true);
-
-	/* A separator at the very end leaves an empty piece, even where others are dropped. */
-	foreach_ptr(Slice, piece, pieces)
-	{
-		if (piece->length > 0 || keeps_empty ||
-			(piece == llast(pieces) && call->args[1].length > 0))
-			add_item(&array, slice_value(*piece));
-	}
-	return array;
+		return array_value(NULL, 0);
+	if (pattern_regex(call))
+		return split_at_regex(TEXT_ARG(0), pattern_regex(call));
+	if (call->args[1].length == 0)
+		return split_at_spaces(TEXT_ARG(0), option_is_set(call));
+	return split_at_string(TEXT_ARG(0), TEXT_ARG(1), option_is_set(call));
 }
 
 static Value
@@ -214,7 +240,7 @@ const Function pattern_functions[] = {
 	 DOC("partition(s, pattern, [omit])", "What comes before the first occurrence, the occurrence unless `omit` is true, and what follows.", "partition(\"a:b:c\", \":\")")},
 	{"replace", "sps", KIND_STRING, call_replace, .infer = infer_replace,
 	 DOC("replace(s, pattern, replacement)", "Replaces every occurrence. After a regular expression, `$1` stands for a group.", "replace(\"Doe, Jo\", /(\\w+), (\\w+)/, \"$2 $1\")")},
-	{"rpartition", "sp|?", KIND_ARRAY, call_partition, .elements = KIND_STRING,
+	{"rpartition", "sp|?", KIND_ARRAY, call_partition, .elements = KIND_STRING, .variant = AT_LAST,
 	 DOC("rpartition(s, pattern, [omit])", "Like `partition`, at the last occurrence.", "rpartition(\"a:b:c\", \":\", true)")},
 	{"split", "sp|?", KIND_ARRAY, call_split, .elements = KIND_STRING,
 	 DOC("split(s, pattern, [keep])", "The pieces between occurrences. With a string as pattern, empty ones are dropped unless `keep` is true.", "split(\"a;;b\", \";\")")},

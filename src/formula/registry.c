@@ -13,8 +13,10 @@
 /* clang-format off */
 #define FAMILIES(X) \
 	X(boolean, "Booleans") X(control, "Controls") X(test, "Tests") X(column, "Columns") \
-	X(number, "Numbers") X(string, "Strings") X(pattern, "Strings") \
-	X(format, "Strings") X(encoding, "Encodings") X(array, "Arrays") X(object, "Objects") \
+	X(arithmetic, "Numbers") X(number, "Numbers") X(total, "Numbers") \
+	X(string, "Strings") X(pattern, "Strings") X(format, "Strings") \
+	X(decimal_format, "Strings") \
+	X(encoding, "Encodings") X(array, "Arrays") X(object, "Objects") \
 	X(date, "Dates") X(html, "HTML") X(geometry, "Geometry")
 /* clang-format on */
 
@@ -100,27 +102,21 @@ function_max_args(const Function *function)
 	return strlen(function->params) - (strchr(function->params, '|') != NULL);
 }
 
-char
-function_param(const Function *function, int position)
+char *
+function_params(const Function *function, int count)
 {
-	char param = '?';
+	const char *next = function->params;
+	char *letters = palloc0(count + 1);
+	char letter = '?';
 
-	for (const char *letter = function->params; *letter && position >= 0; letter++)
+	for (int i = 0; i < count; i++)
 	{
-		if (*letter != '|' && *letter != '*')
-		{
-			param = *letter;
-			position--;
-		}
+		next += strspn(next, "|*");
+		if (*next != '\0')
+			letter = *next++;
+		letters[i] = letter;
 	}
-	return param;
-}
-
-bool
-function_is_seeded(const Function *function)
-{
-	return strcmp(function->name, "rand") == 0 || strcmp(function->name, "uuid") == 0 ||
-		   strcmp(function->name, "now") == 0;
+	return letters;
 }
 
 bool

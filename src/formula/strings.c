@@ -15,11 +15,42 @@
 #include "formula/function.h"
 #include "functions/text/letters.h"
 
-/* For the first byte of a character; 0 for the others. */
+#define CHUNK ((int) sizeof(uint64))
+#define IN_EACH_BYTE UINT64CONST(0x0101010101010101)
+
+/*
+ * The positions taken by the characters that begin in up to eight bytes.  A byte
+ * 10xxxxxx begins none, and 1111xxxx one that takes two.
+ */
 static inline int
-positions_of(char byte)
+positions_in(uint64 bytes, int count)
 {
-	return ((byte & 0xC0) != 0x80) + ((byte & 0xF8) == 0xF0);
+	uint64 continuing = (bytes & ~(bytes << 1)) >> 7 & IN_EACH_BYTE;
+	uint64 doubled = (bytes & bytes << 1 & bytes << 2 & bytes << 3) >> 7 & IN_EACH_BYTE;
+
+	/* The product has the sum of all bytes in its highest. */
+	return count - (int) (continuing * IN_EACH_BYTE >> 56) +
+		   (int) (doubled * IN_EACH_BYTE >> 56);
+}
+
+/* Moves on to the first character at or after the target, and updates *position. */
+static inline const char *
+skip_positions(const char *next, const char *end, int *position, int64 target)
+{
+	for (uint64 bytes; end - next >= CHUNK && *position + CHUNK <= target; next += CHUNK)
+	{
+		memcpy(&bytes, next, CHUNK);
+		*position += positions_in(bytes, CHUNK);
+	}
+	for (; next < end; next++)
+	{
+		int taken = IS_HIGHBIT_SET(*next) ? positions_in((uint8) *next, 1) : 1;
+
+		if (taken > 0 && *position >= target)
+			break;
+		*position += taken;
+	}
+	return next;
 }
 
 int
@@ -27,17 +58,8 @@ string_length(Slice string)
 {
 	int length = 0;
 
-	for (int i = 0; i < string.length; i++)
-		length += positions_of(string.data[i]);
+	skip_positions(string.data, slice_end(string), &length, PG_INT64_MAX);
 	return length;
-}
-
-static const char *
-skip_positions(const char *start, const char *end, int *position, int64 target)
-{
-	for (; start < end && (*position < target || positions_of(*start) == 0); start++)
-		*position += positions_of(*start);
-	return start;
 }
 
 Slice
@@ -119,7 +141,7 @@ call_concat(const Call *call)
 {
 	StringInfoData out;
 
-	init_buffer(&out, 32);
+	init_buffer(&out, EXPECTED_TEXT_LENGTH);
 	for (int i = 0; i < call->count; i++)
 		append_value(&out, call->args[i]);
 	return buffer_value(&out);
@@ -149,34 +171,51 @@ call_to_titlecase(const Call *call)
 	return slice_value(letters_title(TEXT_ARG(0), "."));
 }
 
+/* What takes the place of a character that is in "from", which may be nothing. */
+static Slice
+substitute_for(const char *listed, Slice from, Slice to)
+{
+	const char *start = to.data;
+
+	for (const char *next = from.data; next < listed && start < slice_end(to);)
+	{
+		next_code_point(&next);
+		next_code_point(&start);
+	}
+	return (Slice){start, start < slice_end(to) ? pg_utf_mblen((const uint8 *) start) : 0};
+}
+
 static Value
 call_replace_chars(const Call *call)
 {
+	Slice string = TEXT_ARG(0);
 	Slice from = TEXT_ARG(1);
-	Slice to = TEXT_ARG(2);
+	const char *copied = string.data;
+	bool may_be_listed[256] = {0}; /* by a character's first byte */
 	StringInfoData out;
 
-	init_buffer(&out, call->args[0].length);
-	for (const char *next = call->args[0].text; next < slice_end(TEXT_ARG(0));)
+	for (int i = 0; i < from.length; i++)
+		may_be_listed[(uint8) from.data[i]] = true;
+
+	init_buffer(&out, string.length);
+	for (const char *next = string.data; next < slice_end(string);)
 	{
-		pg_wchar code = next_code_point(&next);
-		const char *substitute = to.data;
+		const char *here = next;
+
+		next_code_point(&next);
+		if (!may_be_listed[(uint8) *here])
+			continue;
+
+		const char *listed = slice_find(from, slice_between(here, next));
 
 		CHECK_FOR_INTERRUPTS();
-		for (const char *listed = from.data; listed < slice_end(from);)
-		{
-			pg_wchar replacement =
-				substitute < slice_end(to) ? next_code_point(&substitute) : 0;
-
-			if (next_code_point(&listed) == code)
-			{
-				code = replacement;
-				break;
-			}
-		}
-		if (code != 0)
-			append_code_point(&out, code);
+		if (listed == NULL)
+			continue;
+		append_slice(&out, slice_between(copied, here));
+		append_slice(&out, substitute_for(listed, from, TEXT_ARG(2)));
+		copied = next;
 	}
+	append_slice(&out, slice_between(copied, slice_end(string)));
 	return buffer_value(&out);
 }
 

@@ -61,6 +61,7 @@ term_call(const char *function, const List *args)
 
 	term->function = function_find(function);
 	term->args = palloc_array(Term *, list_length(args));
+	term->params = function_params(term->function, list_length(args));
 	foreach_ptr(Term, arg, args)
 	{
 		term->args[term->count++] = arg;
@@ -73,6 +74,27 @@ bool
 term_calls(const Term *term, const char *function)
 {
 	return term->type == TERM_CALL && strcmp(term->function->name, function) == 0;
+}
+
+bool
+terms_are_same(const Term *a, const Term *b)
+{
+	check_stack_depth();
+	if (a->type != b->type || a->function != b->function || a->count != b->count)
+		return false;
+	if (a->type == TERM_LITERAL)
+		return strcmp(a->text, b->text) == 0;
+	if (a->type == TERM_INPUT)
+		return a->input == b->input;
+	if (a->type != TERM_CALL || a->seed)
+		return false;
+
+	for (int i = 0; i < a->count; i++)
+	{
+		if (!terms_are_same(a->args[i], b->args[i]))
+			return false;
+	}
+	return true;
 }
 
 static int
@@ -91,7 +113,7 @@ input_number(const Term *input, List **sources)
 }
 
 static void
-print_term(StringInfo out, const Term *term, int at_least, List **sources)
+print_term(StringInfo out, const Term *term, Precedence at_least, List **sources)
 {
 	check_stack_depth();
 	CHECK_FOR_INTERRUPTS();
@@ -100,9 +122,9 @@ print_term(StringInfo out, const Term *term, int at_least, List **sources)
 		appendStringInfo(out, "$%d", input_number(term, sources));
 	else if (term->type != TERM_CALL)
 		appendStringInfoString(out, term->text);
-	else if (term->function->precedence > 0)
+	else if (term->function->precedence != PRECEDENCE_NONE)
 	{
-		int precedence = term->function->precedence;
+		Precedence precedence = term->function->precedence;
 
 		appendStringInfoString(out, precedence < at_least ? "(" : "");
 		print_term(out, term->args[0], precedence, sources);
@@ -118,7 +140,8 @@ print_term(StringInfo out, const Term *term, int at_least, List **sources)
 		for (int i = 0; i < term->count + (term->seed != NULL); i++)
 		{
 			appendStringInfoString(out, i > 0 ? ", " : "");
-			print_term(out, i < term->count ? term->args[i] : term->seed, 0, sources);
+			print_term(out, i < term->count ? term->args[i] : term->seed, PRECEDENCE_NONE,
+					   sources);
 		}
 		appendStringInfoChar(out, is_array ? ']' : ')');
 	}
@@ -130,7 +153,7 @@ term_print(const Term *term, List **sources)
 	StringInfoData out;
 
 	init_buffer(&out, 0);
-	print_term(&out, term, 0, sources);
+	print_term(&out, term, PRECEDENCE_NONE, sources);
 	return out.data;
 }
 

@@ -26,6 +26,8 @@ typedef enum TermType
 /* $0 stands for the formula's own results on earlier rows. */
 #define OWN_OUTPUT 0
 
+struct Evaluator;
+
 typedef struct Term
 {
 	TermType type;
@@ -34,6 +36,7 @@ typedef struct Term
 
 	const struct Function *function;
 	struct Term **args;
+	const char *params; /* the function's letter for each of them */
 	int count;
 	int height;
 	struct Term *seed; /* an input that holds what rand(), uuid() or now() drew */
@@ -51,7 +54,10 @@ typedef struct Term
 	bool feeds_arithmetic; /* may pass on a wide integer */
 	bool is_constant;
 
-	Value value; /* of a constant, or a declaration's current one */
+	/* For the evaluator */
+	Value (*run)(struct Evaluator *evaluator, struct Term *term);
+	Value value; /* of a constant, or the latest of a declaration or a repeated call */
+	uint64 row;	 /* on which a repeated call had that value */
 	struct CallCache *cache;
 	MemoryContext memory; /* lasts as long as the term */
 } Term;
@@ -64,6 +70,9 @@ extern Term *term_make(TermType type, int position);
 extern Term *term_literal(Value value);
 extern Term *term_call(const char *function, const List *args);
 extern bool term_calls(const Term *term, const char *function);
+
+/* For parsed terms: are they written alike, and free of chance and variables? */
+extern bool terms_are_same(const Term *a, const Term *b);
 
 /* Collects the sources of the inputs, in the order of their numbers. */
 extern char *term_print(const Term *term, List **sources);

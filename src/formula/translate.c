@@ -8,9 +8,6 @@
  */
 #include "postgres.h"
 
-#include <float.h>
-#include <math.h>
-
 #include "miscadmin.h"
 #include "utils/lsyscache.h"
 
@@ -43,10 +40,8 @@ constant_sql(Value value, Oid typid)
 		case TEXTOID:
 			return sql_string(value_cstring(value));
 		default:
-			return sql_date_literal((DateValue){typid == DATEOID		? DATE_ONLY
-												: typid == TIMESTAMPOID ? DATE_NO_ZONE
-																		: DATE_INSTANT,
-												value.time});
+			return sql_date_literal(
+				(DateValue){cell_date_kind(sql_null(typid)), value.time});
 	}
 }
 
@@ -93,31 +88,6 @@ translate_choices(const Term *call)
 		choices = lappend(choices, choice);
 	}
 	return choices;
-}
-
-static bool
-is_null_literal(const SqlExpr *value)
-{
-	return list_length(value->parts) == 1 &&
-		   strncmp(((SqlPart *) linitial(value->parts))->text, "NULL::", 6) == 0;
-}
-
-/* For a result that is one of the choices. */
-static SqlExpr *
-with_widest_range(SqlExpr *result, const List *choices)
-{
-	NumberRange widest = {0, DBL_MAX};
-
-	if (!cell_is_number(result))
-		return result;
-	foreach_ptr(SqlExpr, choice, choices)
-	{
-		NumberRange range = is_null_literal(choice) ? widest : number_range(choice);
-
-		widest.largest = fmax(widest.largest, range.largest);
-		widest.smallest = fmin(widest.smallest, range.smallest);
-	}
-	return with_range(result, widest);
 }
 
 /* "branches" alternates conditions and terms.  "otherwise" may be NULL. */
@@ -305,6 +275,15 @@ translate_rounding(const Term *call, const char *template)
 				  NULL);
 }
 
+static SqlExpr *
+translate_round(const Term *call, const char *unused)
+{
+	bool is_exact = type_of_kinds(call->args[0]->kinds) == NUMERICOID;
+
+	return translate_rounding(call,
+							  is_exact ? "floor($1 + 0.5)" : "ceil(floor($1 * 2) / 2)");
+}
+
 /* "%", mod() and "//" */
 static SqlExpr *
 translate_division(const Term *call, const char *op)
@@ -444,7 +423,7 @@ static const Rule rules[] = {
 	{"abs", translate_abs, "abs"},
 	{"floor", translate_rounding, "floor($1)"},
 	{"ceil", translate_rounding, "ceil($1)"},
-	{"round", translate_rounding, "floor($1 + 0.5)"},
+	{"round", translate_round},
 	{"sqrt", translate_math, NAN_WHEN("$1 < 0", "sqrt")},
 	{"ln", translate_math, LOGARITHM("ln")},
 	{"log", translate_math, LOGARITHM("log")},

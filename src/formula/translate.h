@@ -12,6 +12,7 @@
 
 #include "formula/formula.h"
 #include "formula/function.h"
+#include "formula/number_range.h"
 
 /* In bind.c.  Puts inputs in the place of columns, variables and volatile calls. */
 extern Term *bind_formula(Formula *formula, const char *source);
@@ -49,24 +50,5 @@ extern List *logical_operands(const Term *call);
 /* In translate_arithmetic.c: + - * and / */
 extern SqlExpr *translate_arithmetic(const Term *call);
 extern SqlExpr *null_if_zero(SqlExpr *divisor);
-
-/* Doubles tell all integers below this apart. */
-#define MAX_EXACT_INTEGER 0x1p53
-
-/* The SQL for if(c, id, 0.5) is a double, where the evaluator keeps the integer exact. */
-extern bool loses_digits_in_sql(const Term *term);
-
-/* The sizes that a number can have.  Zero is always possible. */
-typedef struct NumberRange
-{
-	double largest;
-	double smallest;
-} NumberRange;
-
-extern NumberRange number_range(const SqlExpr *number);
-extern SqlExpr *with_range(SqlExpr *number, NumberRange range);
-
-/* NULL for a numeric that a double may not hold, since the cast would raise. */
-extern SqlExpr *number_as_double(SqlExpr *number);
 
 #endif

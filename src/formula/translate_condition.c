@@ -193,8 +193,7 @@ translate_search(const Term *call)
 	if (text == NULL || !needle->is_constant || needle->kinds != KIND_STRING)
 		return NULL;
 
-	/* A cell that is read as a number has another text, which matters only to such needles.
-	 */
+	/* A cell that is read as a number has another text, where only digits could differ. */
 	char *wanted = value_cstring(needle->value);
 
 	if (call->args[0]->kinds & KINDS_NUMBER &&

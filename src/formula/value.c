@@ -5,16 +5,13 @@
  */
 #include "postgres.h"
 
+#include "common/hashfn.h"
 #include "miscadmin.h"
-#include "utils/builtins.h"
 #include "utils/float.h"
 
 #include "formula/value.h"
-#include "functions/common/slice.h"
 #include "functions/common/slice_map.h"
 #include "functions/numbers/number.h"
-
-#define FIRST_ARRAY_SIZE 4
 
 /* Up to this many members, comparing all keys is quicker than hashing them. */
 #define SMALL_OBJECT 16
@@ -44,18 +41,14 @@ cstring_value(const char *string)
 	return string_value(string, strlen(string));
 }
 
-/* The room is the length rounded up to a power of two, so it need not be stored. */
-void
-add_item(Value *array, Value item)
+Value
+copy_items(const Value *items, int count)
 {
-	int length = array->length;
+	Value copy = array_value(NULL, 0);
 
-	CHECK_FOR_INTERRUPTS();
-	if (length == 0)
-		array->items = palloc_array(Value, FIRST_ARRAY_SIZE);
-	else if (length >= FIRST_ARRAY_SIZE && (length & (length - 1)) == 0)
-		array->items = repalloc(array->items, sizeof(Value) * 2 * length);
-	array->items[array->length++] = item;
+	for (int i = 0; i < count; i++)
+		add_item(&copy, items[i]);
+	return copy;
 }
 
 static bool
@@ -78,7 +71,7 @@ object_find(Value object, Value key)
 Value
 object_value(Value pairs)
 {
-	Value object = {.kind = KIND_OBJECT, .items = palloc_array(Value, pairs.length)};
+	Value object = {.kind = KIND_OBJECT, .items = pairs.items};
 	SliceMap *members =
 		pairs.length > 2 * SMALL_OBJECT ? slice_map_create(pairs.length / 2) : NULL;
 
@@ -118,35 +111,11 @@ auto_typed(const char *text, int length)
 }
 
 bool
-string_is(Value value, const char *word)
-{
-	return value.kind == KIND_STRING &&
-		   slice_is_word((Slice){value.text, value.length}, word);
-}
-
-bool
-value_holds(Value value)
-{
-	return value.kind == KIND_BOOLEAN ? value.boolean : string_is(value, "true");
-}
-
-bool
 value_matches(Value value)
 {
 	if (value.kind & KINDS_NUMBER)
 		return !value_equal(value, integer_value(0));
 	return value_holds(value);
-}
-
-double
-value_double(Value number)
-{
-	if (number.kind == KIND_DECIMAL)
-		return number.decimal;
-	if (number.kind == KIND_INTEGER)
-		return (double) number.integer;
-	return DatumGetFloat8(
-		DirectFunctionCall1(numeric_float8_no_overflow, NumericGetDatum(number.numeric)));
 }
 
 Numeric
@@ -225,7 +194,12 @@ order_numbers(Value a, Value b)
 	if (a.kind == KIND_INTEGER && b.kind == KIND_INTEGER)
 		return THREE_WAY(a.integer, b.integer);
 	if (a.kind == KIND_DECIMAL || b.kind == KIND_DECIMAL)
-		return float8_cmp_internal(value_double(a), value_double(b));
+	{
+		double left = value_double(a);
+		double right = value_double(b);
+
+		return float8_gt(left, right) - float8_lt(left, right);
+	}
 	return DatumGetInt32(DirectFunctionCall2(numeric_cmp, NumericGetDatum(value_numeric(a)),
 											 NumericGetDatum(value_numeric(b))));
 }
@@ -303,4 +277,42 @@ value_equal(Value a, Value b)
 		default:
 			return a.kind == KIND_NULL;
 	}
+}
+
+/* An object's members may come in any order, so their hashes are added up. */
+static uint32
+container_hash(Value container)
+{
+	int group = container.kind == KIND_OBJECT ? 2 : container.length;
+	uint32 total = 0;
+
+	check_stack_depth();
+	for (int first = 0; first < container.length; first += group)
+	{
+		uint32 hash = 0;
+
+		CHECK_FOR_INTERRUPTS();
+		for (int i = first; i < first + group; i++)
+			hash = hash_combine(hash, value_hash(container.items[i]));
+		total += murmurhash32(hash);
+	}
+	return total;
+}
+
+uint32
+value_hash(Value value)
+{
+	if (value.kind & (KIND_ARRAY | KIND_OBJECT))
+		return container_hash(value);
+	if (value.kind & KINDS_NUMBER)
+		return DatumGetUInt32(
+			DirectFunctionCall1(hashfloat8, Float8GetDatum(value_double(value))));
+	if (value.kind & KINDS_DATE)
+		return hash_bytes((const unsigned char *) &value.time, sizeof(Timestamp));
+	if (value.kind & KINDS_NOTHING)
+		return 0;
+
+	Value text = value_text(value);
+
+	return hash_bytes((const unsigned char *) text.text, text.length);
 }

@@ -9,6 +9,7 @@
 #ifndef PREPARE_FORMULA_VALUE_H
 #define PREPARE_FORMULA_VALUE_H
 
+#include "utils/builtins.h"
 #include "utils/numeric.h"
 
 #include "functions/common/slice.h"
@@ -45,6 +46,9 @@ typedef uint32 Kinds;
 #define KINDS_SQL_NULL (KIND_MISSING | KIND_UNDEFINED)
 #define KINDS_NOTHING (KIND_NULL | KINDS_SQL_NULL)
 #define KINDS_BLANK (KINDS_NOTHING | KIND_EMPTY | KIND_ERROR) /* stored as NULL */
+#define KINDS_KEEPING                                                                      \
+	(KIND_NULL | KIND_ERROR | KIND_UNDEFINED) /* leave a cell as it was                    \
+											   */
 #define KINDS_STRING (KIND_STRING | KIND_EMPTY)
 #define KINDS_NUMBER (KIND_INTEGER | KIND_DECIMAL | KIND_NUMERIC | KIND_NAN)
 #define KINDS_DATE (KIND_DATE | KIND_TIMESTAMP | KIND_INSTANT)
@@ -112,12 +116,37 @@ value_slice(Value string)
 	return (Slice){string.text, string.length};
 }
 
+/* For a buffer of unknown length.  Growing one costs more than room to spare. */
+#define EXPECTED_TEXT_LENGTH 100
+
 #define buffer_value(buffer) slice_value(slice_of_buffer(buffer))
 
-/* Arrays grow from array_value(NULL, 0), by this function only. */
-extern void add_item(Value *array, Value item);
+#define FIRST_ARRAY_SIZE 8
 
-/* An object from alternating keys and values.  A repeated key has its last value. */
+/*
+ * Arrays grow from array_value(NULL, 0), by this function only.  The room is the
+ * length rounded up to a power of two, so it need not be stored.
+ */
+static inline void
+add_item(Value *array, Value item)
+{
+	int length = array->length;
+
+	CHECK_FOR_INTERRUPTS();
+	if (length == 0)
+		array->items = palloc_array(Value, FIRST_ARRAY_SIZE);
+	else if (length >= FIRST_ARRAY_SIZE && (length & (length - 1)) == 0)
+		array->items = repalloc(array->items, sizeof(Value) * 2 * length);
+	array->items[array->length++] = item;
+}
+
+/* A new array with the same items, which the caller may change. */
+extern Value copy_items(const Value *items, int count);
+
+/*
+ * Turns a new array of alternating keys and values into an object, in place.  A
+ * repeated key has its last value.
+ */
 extern Value object_value(Value pairs);
 extern Value *object_find(Value object, Value key);
 
@@ -130,12 +159,40 @@ is_blank(Value value)
 	return (value.kind & KINDS_BLANK) || (value.kind == KIND_STRING && value.length == 0);
 }
 
-extern bool string_is(Value value, const char *word); /* ignores ASCII case */
-extern bool value_holds(Value value);				  /* as a condition */
-extern bool value_matches(Value value);				  /* as a filter: numbers count too */
+static inline bool
+is_failure(Value value)
+{
+	return (value.kind & (KIND_ERROR | KIND_UNDEFINED)) != 0;
+}
+
+/* Ignoring the case of ASCII letters */
+static inline bool
+string_is(Value value, const char *word)
+{
+	return value.kind == KIND_STRING && slice_is_word(value_slice(value), word);
+}
+
+/* As a condition */
+static inline bool
+value_holds(Value value)
+{
+	return value.kind == KIND_BOOLEAN ? value.boolean : string_is(value, "true");
+}
+
+extern bool value_matches(Value value); /* as a filter: numbers count too */
 
 /* For numbers.  A numeric that is too large for a double gives an infinity. */
-extern double value_double(Value number);
+static inline double
+value_double(Value number)
+{
+	if (number.kind == KIND_DECIMAL)
+		return number.decimal;
+	if (number.kind == KIND_INTEGER)
+		return (double) number.integer;
+	return DatumGetFloat8(
+		DirectFunctionCall1(numeric_float8_no_overflow, NumericGetDatum(number.numeric)));
+}
+
 extern Numeric value_numeric(Value number);
 extern Value truncated(Value number); /* an integer, or undefined */
 
@@ -144,9 +201,19 @@ extern Value value_date(Value value);
 extern Value value_from_date(DateValue date);
 extern DateValue value_to_date(Value date);
 
+/* Are they all numbers, all strings or all dates? */
+static inline bool
+have_one_order(Kinds kinds)
+{
+	return !(kinds & ~KINDS_NUMBER) || !(kinds & ~KINDS_STRING) || !(kinds & ~KINDS_DATE);
+}
+
 /* Can the two be ordered?  If so, *order is below, at or above zero. */
 extern bool value_order(Value a, Value b, int *order);
 extern bool value_equal(Value a, Value b);
+
+/* Alike for equal values, except that a string differs from a date and from NULL. */
+extern uint32 value_hash(Value value);
 
 /* In value_text.c */
 extern void append_value(StringInfo out, Value value);

@@ -52,7 +52,7 @@ append_value(StringInfo out, Value value)
 	switch (value.kind)
 	{
 		case KIND_STRING:
-			appendBinaryStringInfo(out, value.text, value.length);
+			append_slice(out, value_slice(value));
 			break;
 		case KIND_INTEGER:
 			enlargeStringInfo(out, MAXINT8LEN + 1);
@@ -94,15 +94,15 @@ append_container_json(StringInfo out, Value value)
 	bool is_object = value.kind == KIND_OBJECT;
 
 	check_stack_depth();
-	appendStringInfoChar(out, is_object ? '{' : '[');
+	appendStringInfoCharMacro(out, is_object ? '{' : '[');
 	for (int i = 0; i < value.length; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (i > 0)
-			appendStringInfoChar(out, is_object && i % 2 ? ':' : ',');
+			appendStringInfoCharMacro(out, is_object && i % 2 ? ':' : ',');
 		append_value_json(out, value.items[i]);
 	}
-	appendStringInfoChar(out, is_object ? '}' : ']');
+	appendStringInfoCharMacro(out, is_object ? '}' : ']');
 }
 
 /* JSON has no NaN or infinities, so they are written as strings. */
@@ -139,7 +139,7 @@ value_text(Value value)
 
 	if (value.kind == KIND_STRING)
 		return value;
-	init_buffer(&text, 0);
+	init_buffer(&text, EXPECTED_TEXT_LENGTH);
 	append_value(&text, value);
 	return buffer_value(&text);
 }
