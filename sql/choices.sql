@@ -51,6 +51,7 @@ FROM (VALUES
     ('s', 'in [string]', '{"items": [{"string": "Été"}, {"string": "b"}]}'), ('num', 'not in [number]', '{"items": [{"num": 5}, {"num": 9}]}'),
     ('at', 'in [date]', '{"items": [{"date": "2024-03-10"}]}'), ('s', 'in [string]', '{"items": []}'),
     ('list', 'array contains', '{"string": "7"}'), ('list', 'array not contains', '{"string": "a"}'), ('list', 'empty array', '{}'),
+    ('s', 'regex', '{"string": "a)|(b"}'),
     ('s', '== [enum]', '{}'), ('n', '>  [number]', '{}'), ('day', '>  [date]', '{"date": "soon"}'), ('z', 'is empty', '{}')
 ) AS v (input, operator, operand) \g (format=unaligned)
 

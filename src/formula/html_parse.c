@@ -250,6 +250,15 @@ run_parser(Builder *builder, Slice html)
 		ReThrowError(builder->error);
 }
 
+static bool
+starts_with_markup(Slice html)
+{
+	char second = html.length > 1 ? (char) pg_ascii_tolower(html.data[1]) : '\0';
+
+	return ((second >= 'a' && second <= 'z') || second == '!' || second == '?') &&
+		   html.data[0] == '<';
+}
+
 HtmlNode *
 html_parse(Slice html)
 {
@@ -257,7 +266,7 @@ html_parse(Slice html)
 
 	/* Bare text would otherwise be put in a paragraph. */
 	html = slice_trim(html);
-	if (html.length == 0 || html.data[0] != '<')
+	if (!starts_with_markup(html))
 		html = slice_of_cstring(psprintf("<body>%s", slice_to_cstring(html)));
 
 	open_element(&builder, "", NIL, false);

@@ -9,6 +9,7 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "utils/formatting.h"
 
 #include "formula/html.h"
 
@@ -22,6 +23,12 @@ typedef struct Selection
 #define foreach_selected(i, selection)                                                     \
 	for (int i = 0; i < (selection)->root->size; i++)                                      \
 		if ((selection)->has[i])
+
+static void
+skip_spaces(Selection *selection)
+{
+	selection->next += strspn(selection->next, HTML_SPACES);
+}
 
 static char *
 read_until(Selection *selection, const char *stops)
@@ -50,25 +57,34 @@ has_word(const char *words, const char *word)
 	return false;
 }
 
-/* "op" is what precedes "=" in the selector, or "=" itself, or "]" for mere presence. */
+/*
+ * "op" is what precedes "=" in the selector, or "=" itself, or "]" for mere presence.
+ * Only "#", for an id, minds case.
+ */
 static bool
 value_fits(const char *value, char op, const char *wanted)
 {
 	size_t length = strlen(wanted);
 
-	if (op == ']' || op == '~')
-		return op == ']' || has_word(value, wanted);
-	if (op == '=')
-		return pg_strcasecmp(value, wanted) == 0;
-
-	for (size_t start = 0, end = strlen(value); start + length <= end; start++)
+	switch (op)
 	{
-		bool is_in_place = op == '*' || (op == '^' ? start == 0 : start + length == end);
-
-		if (is_in_place && pg_strncasecmp(value + start, wanted, length) == 0)
+		case ']':
 			return true;
+		case '#':
+			return strcmp(value, wanted) == 0;
+		case '=':
+			return pg_strcasecmp(value, wanted) == 0;
+		case '~':
+			return has_word(value, wanted);
+		case '^':
+			return pg_strncasecmp(value, wanted, length) == 0;
+		case '$':
+			return strlen(value) >= length &&
+				   pg_strcasecmp(value + strlen(value) - length, wanted) == 0;
+		default:
+			return strstr(asc_tolower(value, strlen(value)), asc_tolower(wanted, length)) !=
+				   NULL;
 	}
-	return false;
 }
 
 static void
@@ -82,30 +98,44 @@ keep_by_attribute(Selection *selection, const char *name, char op, const char *w
 	}
 }
 
+/* In quotes, or up to the "]" */
+static const char *
+read_attribute_value(Selection *selection)
+{
+	skip_spaces(selection);
+
+	char quote[] = {*selection->next, '\0'};
+
+	if (quote[0] != '"' && quote[0] != '\'')
+		return slice_to_cstring(slice_trim(slice_of_cstring(read_until(selection, "]"))));
+	selection->next++;
+
+	const char *value = read_until(selection, quote);
+
+	selection->next += *selection->next != '\0';
+	skip_spaces(selection);
+	return value;
+}
+
 /* After the "[" */
 static bool
 apply_attribute(Selection *selection)
 {
+	skip_spaces(selection);
+
 	const char *name = read_name(selection);
-	char op = *selection->next;
 	const char *wanted = "";
+
+	skip_spaces(selection);
+
+	char op = *selection->next;
 
 	if (op != ']')
 	{
 		selection->next += op != '\0' && strchr("^$*~", op);
 		if (*selection->next++ != '=')
 			return false;
-
-		char quote[] = {*selection->next, '\0'};
-
-		if (quote[0] != '"' && quote[0] != '\'')
-			wanted = read_until(selection, "]");
-		else
-		{
-			selection->next++;
-			wanted = read_until(selection, quote);
-			selection->next += *selection->next != '\0';
-		}
+		wanted = read_attribute_value(selection);
 	}
 	keep_by_attribute(selection, name, op, wanted);
 	return *selection->next++ == ']';
@@ -175,7 +205,7 @@ apply_compound(Selection *selection)
 		if (mark == '.')
 			keep_by_attribute(selection, "class", '~', read_name(selection));
 		else if (mark == '#')
-			keep_by_attribute(selection, "id", '=', read_name(selection));
+			keep_by_attribute(selection, "id", '#', read_name(selection));
 		else if (!(mark == '[' ? apply_attribute(selection) : apply_position(selection)))
 			return false;
 	}
@@ -215,7 +245,7 @@ apply_combinator(Selection *selection, char combinator)
 static bool
 apply_selector(Selection *selection)
 {
-	selection->next += strspn(selection->next, HTML_SPACES);
+	skip_spaces(selection);
 	memset(selection->has, *selection->next != '>', selection->root->size);
 	selection->has[0] = true;
 	if (*selection->next != '>' && !apply_compound(selection))
@@ -226,12 +256,12 @@ apply_selector(Selection *selection)
 		char combinator = ' ';
 
 		CHECK_FOR_INTERRUPTS();
-		selection->next += strspn(selection->next, HTML_SPACES);
+		skip_spaces(selection);
 		if (*selection->next == '\0' || *selection->next == ',')
 			return true;
 		if (strchr(">+~", *selection->next))
 			combinator = *selection->next++;
-		selection->next += strspn(selection->next, HTML_SPACES);
+		skip_spaces(selection);
 
 		apply_combinator(selection, combinator);
 		if (!apply_compound(selection))

@@ -15,9 +15,9 @@
 	X(boolean, "Booleans") X(control, "Controls") X(test, "Tests") X(column, "Columns") \
 	X(arithmetic, "Numbers") X(number, "Numbers") X(total, "Numbers") \
 	X(string, "Strings") X(pattern, "Strings") X(format, "Strings") \
-	X(decimal_format, "Strings") \
-	X(encoding, "Encodings") X(array, "Arrays") X(object, "Objects") \
-	X(date, "Dates") X(html, "HTML") X(geometry, "Geometry")
+	X(decimal_format, "Strings") X(escape, "Encodings") X(encoding, "Encodings") \
+	X(array, "Arrays") X(object, "Objects") X(date, "Dates") X(html, "HTML") \
+	X(geometry, "Geometry")
 /* clang-format on */
 
 #define DECLARE_FAMILY(name, title) extern const Function name##_functions[];

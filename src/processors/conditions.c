@@ -13,6 +13,7 @@
 #include "utils/lsyscache.h"
 
 #include "formula/formula.h"
+#include "functions/text/regex.h"
 #include "processors/actions.h"
 #include "processors/conditions.h"
 #include "processors/operands.h"
@@ -113,9 +114,11 @@ test_contains(const Test *test)
 static SqlExpr *
 test_regex(const Test *test)
 {
-	return matches(test,
-				   list_make1(psprintf("\\A(?:%s)\\z", string_of(test, test->condition))),
-				   MATCHING_PATTERN);
+	const char *pattern = string_of(test, test->condition);
+
+	/* Checked as written, since the group around it would mend "a)|(b". */
+	regex_compile(pattern, 0);
+	return matches(test, list_make1(psprintf("\\A(?:%s)\\z", pattern)), MATCHING_PATTERN);
 }
 
 static SqlExpr *
@@ -125,14 +128,16 @@ test_with_string(const Test *test)
 						sql_typed(sql_string(string_of(test, test->condition))));
 }
 
-/* An item is an object like a condition, or a bare value. */
+/* An item is a bare value, or an object like a condition, which may have only a "string".
+ */
 static const ScriptValue *
 item_member(const ScriptValue *item, const char *key)
 {
 	if (item->text)
 		return item;
-	return required_member(
-		item, script_member(item, key) || !script_member(item, "string") ? key : "string");
+	if (script_member(item, key) == NULL && script_member(item, "string"))
+		key = "string";
+	return required_member(item, key);
 }
 
 static List *
@@ -243,12 +248,12 @@ date_cell(const Test *test)
 }
 
 static SqlExpr *
-date_bound_test(const Test *test, SqlExpr *date, const char *op, const char *suffix)
+date_bound_test(const Test *test, SqlExpr *date, const char *op, const char *day_key,
+				const char *time_key)
 {
-	return date_test(
-		date, op,
-		read_moment(required_member(test->condition, psprintf("date%s", suffix)),
-					script_member(test->condition, psprintf("time%s", suffix))));
+	return date_test(date, op,
+					 read_moment(required_member(test->condition, day_key),
+								 script_member(test->condition, time_key)));
 }
 
 static SqlExpr *
@@ -259,9 +264,9 @@ test_date(const Test *test)
 	if (strcmp(test->variant, "=") == 0)
 		return is_on_day(date, required_member(test->condition, "date"));
 	if (strcmp(test->variant, "inside") == 0)
-		return sql_and(list_make2(date_bound_test(test, date, ">=", ""),
-								  date_bound_test(test, date, "<=", "2")));
-	return date_bound_test(test, date, test->variant, "");
+		return sql_and(list_make2(date_bound_test(test, date, ">=", "date", "time"),
+								  date_bound_test(test, date, "<=", "date2", "time2")));
+	return date_bound_test(test, date, test->variant, "date", "time");
 }
 
 static SqlExpr *

@@ -21,7 +21,8 @@ compile_create_column(Pipeline *pipeline, const Step *step)
 		return;
 	if (column_target(pipeline, step_string(step, "errorColumn")) == output)
 		ereport(ERROR, (errcode(ERRCODE_DUPLICATE_COLUMN),
-						errmsg("\"errorColumn\" must differ from \"column\"")));
+						errmsg("\"errorColumn\" must differ from \"column\""),
+						errhint("Name another column for the messages, or leave it out.")));
 	column_write(pipeline, step_string(step, "errorColumn"),
 				 formula_error(formula, output->value), output);
 }
