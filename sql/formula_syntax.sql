@@ -78,6 +78,15 @@ SELECT r FROM result;
 -- the evaluator checks what it is called with
 SELECT prepare.evaluate(NULL::bigint, f, 4, 'x'::text)
 FROM unnest(ARRAY['$1 * 2', 'length($2)', NULL, '$0', 'val($1, 9, 1)']) AS f;
+DO $$
+DECLARE
+    formula text;
+BEGIN
+    FOREACH formula IN ARRAY ARRAY['$1 + 1', '$1 * 3'] LOOP
+        RAISE NOTICE '%', prepare.evaluate(NULL::bigint, formula, 4);
+    END LOOP;
+END
+$$;
 SELECT prepare.evaluate(NULL::text, 'errorMessage($1 * $1)', 1e100000);
 SELECT prepare.evaluate(NULL::bigint, '$2', 1);
 SELECT prepare.evaluate(NULL::bigint, 'price', 1);

@@ -251,7 +251,7 @@ compile_program(FunctionCallInfo fcinfo, const NullableDatum *args)
 	program->evaluator.label = leading_comment(source);
 	program->memory = memory;
 	program->source = slice_of_cstring(source);
-	program->is_fixed = get_fn_expr_arg_stable(fcinfo->flinfo, FORMULA_ARG);
+	program->is_fixed = is_constant_argument(fcinfo->flinfo, FORMULA_ARG);
 	describe_inputs(program, fcinfo, args);
 
 	program->term = term_parse(source, true);

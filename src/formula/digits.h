@@ -7,7 +7,6 @@
 #define PREPARE_FORMULA_DIGITS_H
 
 #include "formula/value.h"
-#include "functions/numbers/number.h"
 
 /* Those that the number prints with.  False for NaN and the infinities. */
 extern bool read_digits(Value number, Decimal *digits);

@@ -12,7 +12,6 @@
 
 #include "formula/translate.h"
 #include "functions/geo/geometry.h"
-#include "functions/numbers/number.h"
 #include "sqlgen/postgis.h"
 
 #define DEFAULT_SEGMENTS 8

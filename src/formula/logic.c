@@ -8,7 +8,6 @@
 #include <math.h>
 
 #include "formula/function.h"
-#include "functions/numbers/number.h"
 
 /* A comparison's variant is the set of outcomes for which it holds. */
 #define LESS 0x1

@@ -11,7 +11,6 @@
 
 #include "formula/value.h"
 #include "functions/common/slice_map.h"
-#include "functions/numbers/number.h"
 
 /* Up to this many members, comparing all keys is quicker than hashing them. */
 #define SMALL_OBJECT 16
@@ -91,23 +90,6 @@ object_value(Value pairs)
 		*member = pairs.items[i + 1];
 	}
 	return object;
-}
-
-Value
-auto_typed(const char *text, int length)
-{
-	int64 integer;
-	double decimal;
-
-	/* Digits, signs and the point all sort at or before '9'. */
-	if (length > 0 && (unsigned char) text[0] <= '9')
-	{
-		if (parse_integer(text, length, &integer))
-			return integer_value(integer);
-		if (parse_double(text, length, &decimal))
-			return decimal_value(decimal);
-	}
-	return string_value(text, length);
 }
 
 bool

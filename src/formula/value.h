@@ -15,6 +15,7 @@
 #include "functions/common/slice.h"
 #include "functions/dates/date.h"
 #include "functions/json/json_tree.h"
+#include "functions/numbers/number.h"
 
 /* A value has one kind.  An expression has the set of kinds that it may give. */
 typedef uint32 Kinds;
@@ -151,7 +152,26 @@ extern Value object_value(Value pairs);
 extern Value *object_find(Value object, Value key);
 
 /* What a cell's text stands for: an integer, a decimal or itself. */
-extern Value auto_typed(const char *text, int length);
+static inline Value
+auto_typed(const char *text, int length)
+{
+	int64 integer;
+	double decimal;
+
+	/* Digits, signs and the point all sort at or before '9'. */
+	if (length == 0 || (unsigned char) text[0] > '9')
+		return string_value(text, length);
+
+	switch (parse_plain_number(text, length, &integer, &decimal))
+	{
+		case NUMBER_INTEGER:
+			return integer_value(integer);
+		case NUMBER_DECIMAL:
+			return decimal_value(decimal);
+		default:
+			return string_value(text, length);
+	}
+}
 
 static inline bool
 is_blank(Value value)

@@ -12,7 +12,6 @@
 
 #include "formula/html.h"
 #include "functions/common/cell_text.h"
-#include "functions/numbers/number.h"
 #include "util/json_text.h"
 
 static void
