@@ -12,15 +12,15 @@
 bool
 read_digits(Value number, Decimal *digits)
 {
-	if (number.kind == KIND_DECIMAL && isfinite(number.decimal))
-	{
+	if (number.kind == KIND_INTEGER)
+		decimal_from_integer(number.integer, 0, digits);
+	else if (number.kind != KIND_DECIMAL)
+		return decimal_from_numeric(NumericGetDatum(number.numeric), digits);
+	else if (isfinite(number.decimal))
 		decimal_from_double(number.decimal, digits);
-		return true;
-	}
-
-	Value text = value_text(number);
-
-	return parse_decimal(text.text, text.length, NOTATION_RAW, digits);
+	else
+		return false;
+	return true;
 }
 
 void

@@ -12,6 +12,7 @@
 
 #include "formula/digits.h"
 #include "formula/function.h"
+#include "functions/common/ascii.h"
 #include "functions/text/letters.h"
 
 #define DEFAULT_PRECISION 6
@@ -46,7 +47,7 @@ read_count(const char **next)
 {
 	int count = 0;
 
-	for (; isdigit((unsigned char) **next); (*next)++)
+	for (; is_ascii_digit(**next); (*next)++)
 		count = Min(count * 10 + (**next - '0'), MAX_FIELD_WIDTH + 1);
 	return count;
 }

@@ -15,6 +15,7 @@
 #include "miscadmin.h"
 
 #include "formula/html.h"
+#include "functions/common/ascii.h"
 
 #define PARSE_OPTIONS                                                                      \
 	(HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET |   \
@@ -253,10 +254,8 @@ run_parser(Builder *builder, Slice html)
 static bool
 starts_with_markup(Slice html)
 {
-	char second = html.length > 1 ? (char) pg_ascii_tolower(html.data[1]) : '\0';
-
-	return ((second >= 'a' && second <= 'z') || second == '!' || second == '?') &&
-		   html.data[0] == '<';
+	return html.length > 1 && html.data[0] == '<' &&
+		   (is_ascii_letter(html.data[1]) || strchr("!?", html.data[1]));
 }
 
 HtmlNode *

@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "formula/function.h"
+#include "functions/common/ascii.h"
 
 /* A comparison's variant is the set of outcomes for which it holds. */
 #define LESS 0x1
@@ -200,7 +201,7 @@ run_is_numeric(Evaluator *evaluator, Term *term)
 		return boolean_value(value.kind & KINDS_NUMBER);
 	for (int i = 0; i < value.length; i++)
 	{
-		if (value.text[i] < '0' || value.text[i] > '9')
+		if (!is_ascii_digit(value.text[i]))
 			return boolean_value(false);
 	}
 	return boolean_value(value.length > 0);

@@ -129,12 +129,13 @@ truncated(Value number)
 				   ? integer_value((int64) number.decimal)
 				   : OUT_OF_RANGE;
 
-	Value whole = value_text(numeric_value(DatumGetNumeric(DirectFunctionCall2(
-		numeric_trunc, NumericGetDatum(number.numeric), Int32GetDatum(0)))));
+	Decimal digits;
 	int64 integer;
 
-	return parse_integer(whole.text, whole.length, &integer) ? integer_value(integer)
-															 : OUT_OF_RANGE;
+	if (!decimal_from_numeric(NumericGetDatum(number.numeric), &digits))
+		return OUT_OF_RANGE;
+	decimal_round(&digits, 0, digits.negative ? ROUND_CEILING : ROUND_FLOOR);
+	return decimal_to_integer(&digits, &integer) ? integer_value(integer) : OUT_OF_RANGE;
 }
 
 Value
