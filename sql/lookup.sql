@@ -127,7 +127,7 @@ RESET ROLE;
 -- an index may be empty, and cannot be forged
 SELECT prepare.closest_spelling(prepare.index_spellings('{}'), 'a', 1),
        prepare.closest_spelling(prepare.index_spellings('{NULL, ""}'), 'a', 5),
-       prepare.closest_place(prepare.index_places('{junk, NULL}'), 'POINT(0 0)');
+       prepare.closest_place(prepare.index_places('{junk, NULL}'), 0, 0);
 SELECT prepare.closest_spelling('junk', 'a', 1);
 SELECT prepare.closest_spelling(prepare.index_spellings('{a}'), 'a', -1);
 

@@ -34,11 +34,18 @@ sql_geopoint(SqlExpr *latitude, SqlExpr *longitude)
 					cell_double(longitude));
 }
 
-SqlExpr *
-sql_geo_distance(SqlExpr *one, SqlExpr *other, double metres_per_unit)
+static SqlExpr *
+in_units(SqlExpr *metres, double metres_per_unit)
 {
-	return sql_operator(FLOAT8OID, sql_call(FLOAT8OID, "prepare.geo_distance", one, other),
-						"/", sql_double(metres_per_unit));
+	return sql_operator(FLOAT8OID, metres, "/", sql_double(metres_per_unit));
+}
+
+SqlExpr *
+sql_point_distance(const List *from, const List *to, double metres_per_unit)
+{
+	return in_units(
+		sql_call_list(FLOAT8OID, "prepare.point_distance", list_concat_copy(from, to)),
+		metres_per_unit);
 }
 
 /* Writes the output that a param names, if it names one.  Returns where the next goes. */
@@ -125,7 +132,8 @@ compile_distance(Pipeline *pipeline, const Step *step)
 		other = reference_geometry(step);
 
 	column_write(pipeline, step_string(step, "output"),
-				 sql_geo_distance(one, other, step_metres_per_unit(step, "outputUnit")),
+				 in_units(sql_call(FLOAT8OID, "prepare.geo_distance", one, other),
+						  step_metres_per_unit(step, "outputUnit")),
 				 after);
 }
 
@@ -168,9 +176,10 @@ compile_buffer(Pipeline *pipeline, const Step *step)
 static bool
 step_has_postgis(Pipeline *pipeline)
 {
-	if (!postgis_is_installed())
-		step_unsupported(pipeline, POSTGIS_REASON, POSTGIS_HINT);
-	return postgis_is_installed();
+	if (postgis_is_installed())
+		return true;
+	step_unsupported(pipeline, POSTGIS_REASON, POSTGIS_HINT);
+	return false;
 }
 
 /* NULL unless the geometry has that many dimensions. */

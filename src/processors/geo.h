@@ -16,7 +16,8 @@ extern double step_metres_per_unit(const Step *step, const char *param);
 /* A WKT point from two cells; NULL unless both are numbers. */
 extern SqlExpr *sql_geopoint(SqlExpr *latitude, SqlExpr *longitude);
 
-/* Between two geometries as text. */
-extern SqlExpr *sql_geo_distance(SqlExpr *one, SqlExpr *other, double metres_per_unit);
+/* Between two places, each a list of latitude and longitude as double precision. */
+extern SqlExpr *sql_point_distance(const List *from, const List *to,
+								   double metres_per_unit);
 
 #endif

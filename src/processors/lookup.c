@@ -9,8 +9,6 @@
  */
 #include "postgres.h"
 
-#include "lib/stringinfo.h"
-
 #include "compiler/processor.h"
 #include "functions/rows/lookup_index.h"
 #include "processors/geo.h"
@@ -25,7 +23,8 @@ typedef struct Lookup
 	Pipeline *pipeline;
 	Pipeline *other;   /* reads the other dataset */
 	List *copied;	   /* its columns */
-	const char *rows;  /* a SELECT of the key as c1, the copied columns, and the order */
+	List *carried;	   /* further values of the row that is found */
+	const char *rows;  /* a SELECT of the key as c1, both of those, and the order */
 	const char *order; /* of those rows, for ORDER BY */
 } Lookup;
 
@@ -73,6 +72,16 @@ other_order(const Lookup *lookup, SqlExpr *key)
 	return lappend(order, collated(cell_text(key), "C"));
 }
 
+static List *
+brought_values(const Lookup *lookup)
+{
+	List *values = NIL;
+
+	foreach_ptr(Column, column, lookup->copied)
+		values = lappend(values, column->value);
+	return list_concat(values, lookup->carried);
+}
+
 /* Keeps the last row for each key. */
 static void
 lookup_set_key(Lookup *lookup, SqlExpr *key)
@@ -82,8 +91,7 @@ lookup_set_key(Lookup *lookup, SqlExpr *key)
 	List *ascending = NIL;
 	List *descending = NIL;
 
-	foreach_ptr(Column, column, lookup->copied)
-		values = lappend(values, column->value);
+	values = list_concat(values, brought_values(lookup));
 	foreach_ptr(SqlExpr, value, other_order(lookup, key))
 	{
 		values = lappend(values, value);
@@ -110,8 +118,8 @@ lookup_index(const Lookup *lookup, const char *builder)
 						sql_verbatim(InvalidOid, lookup->rows));
 }
 
-/* Joins, and adds the copied columns.  Returns the key of the row that was found. */
-static SqlExpr *
+/* Joins, and adds the copied columns.  Returns the carried values. */
+static List *
 lookup_join(const Lookup *lookup, SqlExpr *key)
 {
 	Pipeline *pipeline = lookup->pipeline;
@@ -121,21 +129,17 @@ lookup_join(const Lookup *lookup, SqlExpr *key)
 	SqlExpr *found = sql_join_column(join, "c1", key->typid, -1, InvalidOid);
 	List *values = NIL;
 
-	foreach_ptr(Column, column, lookup->copied)
-	{
-		const SqlExpr *value = column->value;
-
+	foreach_ptr(SqlExpr, value, brought_values(lookup))
 		values =
 			lappend(values, sql_join_column(join, psprintf("c%d", list_length(values) + 2),
 											value->typid, value->typmod, value->collation));
-	}
 	join->on = sql_compare(key, "=", found);
 	pipeline_join(pipeline, join);
 
 	foreach_ptr(Column, column, lookup->copied)
 		column_write(pipeline, psprintf("%s%s", prefix, column->name),
 					 list_nth(values, foreach_current_index(column)), NULL);
-	return found;
+	return list_copy_tail(values, list_length(lookup->copied));
 }
 
 /* The cell's text, or NULL if it is empty, in a collation that gives way to any other. */
@@ -231,21 +235,23 @@ compile_nearest_join(Pipeline *pipeline, const Step *step)
 		return;
 	}
 
-	SqlExpr *latitude = step_column(pipeline, "leftLatCol")->value;
-	SqlExpr *ours =
-		sql_shared(sql_geopoint(latitude, step_column(pipeline, "leftLonCol")->value));
+	SqlExpr *latitude = cell_double(step_column(pipeline, "leftLatCol")->value);
+	SqlExpr *longitude = cell_double(step_column(pipeline, "leftLonCol")->value);
 	Lookup lookup = lookup_open(pipeline);
+	SqlExpr *their_latitude = cell_double(other_value(&lookup, "rightLatCol"));
+	SqlExpr *their_longitude = cell_double(other_value(&lookup, "rightLonCol"));
 
-	ours->name = "point";
-	latitude = other_value(&lookup, "rightLatCol");
-	lookup_set_key(&lookup, sql_geopoint(latitude, other_value(&lookup, "rightLonCol")));
+	lookup.carried = list_make2(their_latitude, their_longitude);
+	lookup_set_key(&lookup, sql_geopoint(their_latitude, their_longitude));
 
-	SqlExpr *found =
+	List *found =
 		lookup_join(&lookup, sql_call(TEXTOID, "prepare.closest_place",
-									  lookup_index(&lookup, "prepare.index_places"), ours));
+									  lookup_index(&lookup, "prepare.index_places"),
+									  latitude, longitude));
 
 	column_write(pipeline, DISTANCE_COLUMN,
-				 sql_geo_distance(ours, found, step_metres_per_unit(step, "outputUnit")),
+				 sql_point_distance(list_make2(latitude, longitude), found,
+									step_metres_per_unit(step, "outputUnit")),
 				 NULL);
 }
 

@@ -16,7 +16,8 @@
 #define POLAR_RADIUS (EQUATORIAL_RADIUS * (1 - FLATTENING))
 #define MAX_ITERATIONS 20
 #define BISECTIONS 60
-#define TOLERANCE 1e-14 /* relative */
+#define TOLERANCE 1e-12 /* relative, so 0.02 mm at most */
+#define GENTLE_SLOPE 0.1
 
 typedef struct Angle
 {
@@ -76,11 +77,16 @@ arc_metres(const Arc *arc)
 	return POLAR_RADIUS * a * (arc->length - b * s * (m + b / 4 * inner));
 }
 
-/* Refines the longitude on the sphere.  This fails to settle near the antipode. */
+/*
+ * Refines the longitude on the sphere.  This fails to settle near the antipode.  Away
+ * from there the excess is nearly a straight line, so a secant saves half the rounds.
+ */
 static bool
 solve_for_longitude(Angle from, Angle to, double longitude, Arc *arc)
 {
 	double guess = longitude;
+	double last_guess = 0;
+	double last_excess = 0;
 
 	for (int i = 0; i < MAX_ITERATIONS && guess <= M_PI; i++)
 	{
@@ -93,12 +99,18 @@ solve_for_longitude(Angle from, Angle to, double longitude, Arc *arc)
 		arc->sin_azimuth = arc->span.sin > 0 ? from.cos * east / arc->span.sin : 0;
 
 		double cos2 = 1 - arc->sin_azimuth * arc->sin_azimuth;
-		double previous = guess;
 
 		arc->cos_middle = cos2 > 0 ? arc->span.cos - 2 * from.sin * to.sin / cos2 : 0;
-		guess = longitude + longitude_excess(arc);
-		if (fabs(guess - previous) <= TOLERANCE * guess)
+
+		double excess = longitude_excess(arc);
+		double shortfall = longitude + excess - guess;
+		double slope = i > 0 ? (excess - last_excess) / (guess - last_guess) : 0;
+
+		if (fabs(shortfall) <= TOLERANCE * guess)
 			return true;
+		last_guess = guess;
+		last_excess = excess;
+		guess += fabs(slope) < GENTLE_SLOPE ? shortfall / (1 - slope) : shortfall;
 	}
 	return false;
 }
@@ -146,7 +158,8 @@ solve_for_azimuth(Angle one, Angle other, double longitude, Arc *arc)
 double
 geodesic_distance(GeoPoint from, GeoPoint to)
 {
-	double longitude = RADIANS(fabs(remainder(to.lon - from.lon, 360)));
+	double degrees = fabs(to.lon - from.lon);
+	double longitude = RADIANS(degrees > 180 ? 360 - degrees : degrees);
 	Angle from_latitude = reduced_latitude(from.lat);
 	Angle to_latitude = reduced_latitude(to.lat);
 	Arc arc;

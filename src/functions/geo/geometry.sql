@@ -18,6 +18,12 @@ CREATE FUNCTION prepare.geo_distance(one text, other text) RETURNS double precis
 AS 'MODULE_PATHNAME', 'prepare_geo_distance' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 20;
 COMMENT ON FUNCTION prepare.geo_distance IS 'the shortest distance in metres between two geometries, on the WGS 84 ellipsoid';
 
+CREATE FUNCTION prepare.point_distance(
+    from_latitude double precision, from_longitude double precision, to_latitude double precision, to_longitude double precision)
+RETURNS double precision
+AS 'MODULE_PATHNAME', 'prepare_point_distance' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 15;
+COMMENT ON FUNCTION prepare.point_distance IS 'geo_distance() between two points that are given as numbers';
+
 CREATE FUNCTION prepare.geo_circle(centre text, radius double precision) RETURNS text
 AS 'MODULE_PATHNAME', 'prepare_geo_circle' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
 COMMENT ON FUNCTION prepare.geo_circle IS 'the polygon within so many metres of a point, as WKT';

@@ -112,8 +112,7 @@ read_figure(Slice text)
 	return figure;
 }
 
-/* Counts the crossings of the meridian from the point to the pole that is further from the
- * ring. */
+/* Counts crossings along the meridian, from the point to the pole further from the ring. */
 static bool
 ring_holds(const Trace *ring, Vector point)
 {
@@ -283,4 +282,17 @@ prepare_geo_distance(PG_FUNCTION_ARGS)
 	if (second == NULL)
 		PG_RETURN_NULL();
 	PG_RETURN_FLOAT8(figure_distance(first, second));
+}
+
+PG_FUNCTION_INFO_V1(prepare_point_distance);
+
+Datum
+prepare_point_distance(PG_FUNCTION_ARGS)
+{
+	GeoPoint from = {.lat = PG_GETARG_FLOAT8(0), .lon = PG_GETARG_FLOAT8(1)};
+	GeoPoint to = {.lat = PG_GETARG_FLOAT8(2), .lon = PG_GETARG_FLOAT8(3)};
+
+	if (!is_on_earth(from) || !is_on_earth(to))
+		PG_RETURN_NULL();
+	PG_RETURN_FLOAT8(geodesic_distance(from, to));
 }

@@ -39,7 +39,8 @@ CREATE FUNCTION prepare.index_places(points text[]) RETURNS prepare.place_index
 AS 'MODULE_PATHNAME', 'prepare_index_places' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
 COMMENT ON FUNCTION prepare.index_places IS 'internal: indexes the points of a nearest-neighbour join';
 
-CREATE FUNCTION prepare.closest_place(index prepare.place_index, point text) RETURNS text
+CREATE FUNCTION prepare.closest_place(index prepare.place_index, latitude double precision, longitude double precision)
+RETURNS text
 AS 'MODULE_PATHNAME', 'prepare_closest_place' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
 COMMENT ON FUNCTION prepare.closest_place IS 'internal: the nearest of the points';
 

@@ -16,12 +16,18 @@
 #include "functions/geo/vector.h"
 #include "functions/rows/lookup_index.h"
 
+/* A range of so few is not divided. */
+#define LEAF_SIZE 8
+
 typedef struct Place
 {
 	Vector position;
-	Vector low; /* the box around the range that this place divides */
-	Vector high;
 	IndexKey key;
+
+	/* If it divides a range: along which axis, and the box around that range */
+	int axis;
+	Vector low;
+	Vector high;
 } Place;
 
 typedef struct PlaceIndex
@@ -39,21 +45,15 @@ typedef struct Nearest
 } Nearest;
 
 /* On the ellipsoid, in equatorial radii. */
-static bool
-read_position(Slice text, Vector *position)
+static Vector
+position_of(GeoPoint point)
 {
 	const double eccentricity_squared = FLATTENING * (2 - FLATTENING);
-	GeoPoint point;
-
-	if (!parse_geopoint(text.data, text.length, &point))
-		return false;
-
 	Vector up = zenith_of(point);
 	double radius = 1 / sqrt(1 - eccentricity_squared * up.z * up.z);
 
-	*position = (Vector){
+	return (Vector){
 		{up.x * radius, up.y * radius, up.z * radius * (1 - eccentricity_squared)}};
-	return true;
 }
 
 static int
@@ -69,7 +69,7 @@ compare_along(const void *left, const void *right, void *axis)
 static void
 build_tree(Place *places, int count)
 {
-	if (count == 0)
+	if (count <= LEAF_SIZE)
 		return;
 
 	Vector low = places[0].position;
@@ -89,6 +89,7 @@ build_tree(Place *places, int count)
 	}
 
 	qsort_arg(places, count, sizeof(Place), compare_along, &widest);
+	places[middle].axis = widest;
 	places[middle].low = low;
 	places[middle].high = high;
 	build_tree(places, middle);
@@ -108,10 +109,15 @@ prepare_index_places(PG_FUNCTION_ARGS)
 
 	for (int i = 0; i < count; i++)
 	{
-		Place place = {.key = keys[i]};
+		Slice key = lookup_index_key(index.data, keys[i]);
+		GeoPoint point;
 
-		if (!read_position(lookup_index_key(index.data, keys[i]), &place.position))
+		CHECK_FOR_INTERRUPTS();
+		if (!parse_geopoint(key.data, key.length, &point))
 			continue;
+
+		Place place = {.position = position_of(point), .key = keys[i]};
+
 		appendBinaryStringInfo(&index, (const char *) &place, sizeof(place));
 		header.count++;
 	}
@@ -120,14 +126,10 @@ prepare_index_places(PG_FUNCTION_ARGS)
 	return lookup_index_finish(&index);
 }
 
-/* No place in the range is nearer than this, squared. */
-static double
-range_distance(const Place *places, int count, Vector target)
+/* No place in the range that this one divides is nearer. */
+static inline double
+box_distance_squared(const Place *box, Vector target)
 {
-	if (count == 0)
-		return INFINITY;
-
-	const Place *box = &places[count / 2];
 	Vector corner;
 
 	for (int axis = 0; axis < 3; axis++)
@@ -136,33 +138,47 @@ range_distance(const Place *places, int count, Vector target)
 	return vector_distance_squared(corner, target);
 }
 
+static inline void
+consider(Nearest *nearest, const Place *place)
+{
+	double distance = vector_distance_squared(place->position, nearest->target);
+
+	if (distance < nearest->distance_squared ||
+		(distance == nearest->distance_squared && place->key.offset > nearest->key.offset))
+	{
+		nearest->distance_squared = distance;
+		nearest->key = place->key;
+	}
+}
+
 static void
 search_tree(Nearest *nearest, const Place *places, int count)
 {
-	int middle = count / 2;
-	double distance = vector_distance_squared(places[middle].position, nearest->target);
-
-	if (distance < nearest->distance_squared ||
-		(distance == nearest->distance_squared &&
-		 places[middle].key.offset > nearest->key.offset))
+	if (count <= LEAF_SIZE)
 	{
-		nearest->distance_squared = distance;
-		nearest->key = places[middle].key;
+		for (int i = 0; i < count; i++)
+			consider(nearest, &places[i]);
+		return;
 	}
 
-	const Place *halves[] = {places, places + middle + 1};
+	int middle = count / 2;
+	const Place *divider = &places[middle];
+
+	if (box_distance_squared(divider, nearest->target) > nearest->distance_squared)
+		return;
+
+	const Place *halves[] = {places, divider + 1};
 	int counts[] = {middle, count - middle - 1};
-	double bounds[] = {range_distance(halves[0], counts[0], nearest->target),
-					   range_distance(halves[1], counts[1], nearest->target)};
-	int closer = bounds[1] < bounds[0];
+	double gap =
+		nearest->target.axes[divider->axis] - divider->position.axes[divider->axis];
+	int near = gap > 0;
 
 	CHECK_FOR_INTERRUPTS();
-	for (int turn = 0; turn < 2; turn++)
+	search_tree(nearest, halves[near], counts[near]);
+	if (gap * gap <= nearest->distance_squared)
 	{
-		int half = closer ^ turn;
-
-		if (bounds[half] <= nearest->distance_squared)
-			search_tree(nearest, halves[half], counts[half]);
+		consider(nearest, divider);
+		search_tree(nearest, halves[!near], counts[!near]);
 	}
 }
 
@@ -172,10 +188,13 @@ Datum
 prepare_closest_place(PG_FUNCTION_ARGS)
 {
 	const PlaceIndex *index = (PlaceIndex *) PG_GETARG_VARLENA_P(0);
-	Nearest nearest = {.distance_squared = INFINITY};
+	GeoPoint point = {.lat = PG_GETARG_FLOAT8(1), .lon = PG_GETARG_FLOAT8(2)};
 
-	if (index->count == 0 || !read_position(PG_GETARG_SLICE(1), &nearest.target))
+	if (index->count == 0 || !is_on_earth(point))
 		PG_RETURN_NULL();
+
+	Nearest nearest = {position_of(point), INFINITY};
+
 	search_tree(&nearest, (const Place *) ((const char *) index + index->offset),
 				index->count);
 	return slice_result(fcinfo, lookup_index_key(index, nearest.key));
