@@ -79,7 +79,8 @@ SELECT count(*) FROM result;
 
 -- the helper functions take anything
 SELECT prepare.spread('{a,1,NULL,2,b,3,c,"",odd}', '{b,b,NULL}', '', ''), prepare.spread('{}', '{}', '', ''),
-       prepare.tally('{{a,b},{a,NULL}}', '{a}', '', ''), prepare.split_trimmed('a', '', true, true);
-SELECT prepare.tally('{a,b,b}', known, '', ''), prepare.column_number('b', known, '', '')
+       prepare.tally('{{a,b},{a,NULL}}', '{a}', '', '', true), prepare.split_trimmed('a', '', true, true);
+SELECT prepare.tally('{a,b,b}', known, '', '', true), prepare.column_number('b', known, '', '')
 FROM (VALUES ('{a}'::text[]), ('{b,a}'), ('{}')) AS per_row(known);
-SELECT prepare.tally('{a,NULL}', '{a}', 'no column', 'Add one.');
+SELECT prepare.tally('{a,NULL}', '{a}', 'no column', 'Add one.', true);
+SELECT prepare.tallied('{1}', 2), prepare.tallied('{1}', 0), prepare.tallied('{NULL,1}', 2), prepare.tallied('{}', 1);

@@ -57,19 +57,19 @@ unfold_array(Pipeline *pipeline, const Step *step, Column *after, SqlExpr *value
 	values = pipeline_value(pipeline, values);
 
 	Unfolding unfolding = start_unfolding(pipeline, step, after, values);
-	SqlExpr *tally = discover_check(
-		pipeline,
-		sql_call(INT8ARRAYOID, "prepare.tally", values, unfolding.known.arguments),
-		"counts");
-	const char *cell =
-		counts ? "nullif(($1)[$2], 0)" : "CASE WHEN ($1)[$2] > 0 THEN 1::bigint END";
+	SqlExpr *tally =
+		discover_check(pipeline,
+					   sql_call(INT8ARRAYOID, "prepare.tally", values,
+								unfolding.known.arguments, sql_boolean(counts)),
+					   "counts");
 
 	foreach_ptr(const char, name, unfolding.known.names)
 	{
 		SqlExpr *position = sql_integer(foreach_current_index(name) + 1);
 
-		after = discover_write(pipeline, unfolding.prefix, name,
-							   sql_template(INT8OID, cell, tally, position), after);
+		after =
+			discover_write(pipeline, unfolding.prefix, name,
+						   sql_call(INT8OID, "prepare.tallied", tally, position), after);
 	}
 }
 

@@ -143,13 +143,15 @@ prepare_json_spread(PG_FUNCTION_ARGS)
 
 PG_FUNCTION_INFO_V1(prepare_tally);
 
-/* Zeros in place of NULLs let a subscript go straight to its element. */
+/* Zeros in place of NULLs let tallied() go straight to its element. */
 Datum
 prepare_tally(PG_FUNCTION_ARGS)
 {
 	Columns *columns = call_state(fcinfo, 1, set_up_columns);
 	Size size = ARR_OVERHEAD_NONULLS(1) + sizeof(int64) * columns->count;
 	ArrayType *tally = palloc0(size);
+	int64 *counts = (int64 *) ((char *) tally + ARR_OVERHEAD_NONULLS(1));
+	bool counts_repeats = PG_GETARG_BOOL(4);
 
 	SET_VARSIZE(tally, size);
 	tally->ndim = 1;
@@ -162,9 +164,28 @@ prepare_tally(PG_FUNCTION_ARGS)
 		int position = position_of(columns, *name);
 
 		if (position != NO_COLUMN)
-			((int64 *) ARR_DATA_PTR(tally))[position]++;
+			counts[position] = counts_repeats ? counts[position] + 1 : 1;
 	}
 	PG_RETURN_ARRAYTYPE_P(columns->count > 0 ? tally : construct_empty_array(INT8OID));
+}
+
+PG_FUNCTION_INFO_V1(prepare_tallied);
+
+/* nullif(tally[position], 0), which costs three times as much for each cell. */
+Datum
+prepare_tallied(PG_FUNCTION_ARGS)
+{
+	ArrayType *tally = PG_GETARG_ARRAYTYPE_P(0);
+	int position = PG_GETARG_INT32(1);
+
+	if (ARR_NDIM(tally) != 1 || ARR_HASNULL(tally) || position < 1 ||
+		position > ARR_DIMS(tally)[0])
+		PG_RETURN_NULL();
+
+	int64 count = ((int64 *) ARR_DATA_PTR(tally))[position - 1];
+
+	fcinfo->isnull = count == 0;
+	PG_RETURN_INT64(count);
 }
 
 PG_FUNCTION_INFO_V1(prepare_column_number);

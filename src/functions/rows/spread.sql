@@ -1,4 +1,4 @@
--- These raise on purpose, so they are volatile as reject() is.
+-- Those that raise on purpose are volatile as reject() is.
 CREATE FUNCTION prepare.spread(pairs text[], columns text[], problem text, remedy text) RETURNS text[]
 AS 'MODULE_PATHNAME', 'prepare_spread' LANGUAGE c VOLATILE STRICT PARALLEL SAFE COST 5;
 COMMENT ON FUNCTION prepare.spread IS 'internal: the last value for each column in {name, value, ...}';
@@ -15,9 +15,14 @@ CREATE FUNCTION prepare.json_spread(
 RETURNS text[] AS 'MODULE_PATHNAME', 'prepare_json_spread' LANGUAGE c VOLATILE STRICT PARALLEL SAFE COST 10;
 COMMENT ON FUNCTION prepare.json_spread(jsonb, text[], text, text, int, text, boolean, boolean) IS 'internal: spread() of json_flatten()';
 
-CREATE FUNCTION prepare.tally(names text[], columns text[], problem text, remedy text) RETURNS bigint[]
+CREATE FUNCTION prepare.tally(names text[], columns text[], problem text, remedy text, count_repeats boolean)
+RETURNS bigint[]
 AS 'MODULE_PATHNAME', 'prepare_tally' LANGUAGE c VOLATILE STRICT PARALLEL SAFE COST 5;
 COMMENT ON FUNCTION prepare.tally IS 'internal: how often each column is named';
+
+CREATE FUNCTION prepare.tallied(tally bigint[], column_number int) RETURNS bigint
+AS 'MODULE_PATHNAME', 'prepare_tallied' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION prepare.tallied IS 'internal: one count from tally(), or NULL for 0';
 
 CREATE FUNCTION prepare.column_number(name text, columns text[], problem text, remedy text) RETURNS int
 AS 'MODULE_PATHNAME', 'prepare_column_number' LANGUAGE c VOLATILE STRICT PARALLEL SAFE;
