@@ -76,6 +76,22 @@ def process(row):
         yield out
 $$));
 
+-- Rows written out in the code may have the same keys or not, and may hold a list that changes.
+SELECT * FROM pg_temp.both(prepare.python('rows', $$
+import datetime
+def process(row):
+    path = []
+    for n in range(int(row["id"]) - 1):
+        path.append(n)
+        yield {"path": path, "inner": {"path": n}, "day": datetime.date(1999, 12, 31) if n else None}
+$$));
+SELECT * FROM pg_temp.both(prepare.python('rows', $$
+def process(row):
+    if row["id"] == "1":
+        return [{"a": 1, "b": 2}, {"b": 3, "a": 4}]
+    return [{"a": 5, "a": 6}] if row["id"] == "2" else []
+$$));
+
 -- Vectorized code gets a mapping of Series, with numbers as numbers.
 SELECT * FROM pg_temp.both(prepare.python('cell', $$
 import pandas as pd

@@ -90,7 +90,7 @@ def _uses_of(
 
 
 def _conversion(use: Use, parents: syntax.Parents, hidden: Collection[str]) -> str:
-    """ "float" or "int" if that is all that is done with the cell; "" for a None test."""
+    """All that is done with the cell: "float", "int", "" for a None test, or "other"."""
     parent = parents[use.node]
     if use.writes or not isinstance(use.node, ast.Subscript):
         return "other"
@@ -134,17 +134,12 @@ def find_access(
     if row in local_names:
         return None
 
-    uses: list[Use] = []
-    returned = []
-    for node in ast.walk(definition):
-        if getattr(node, "id", getattr(node, "attr", None)) in _REFLECTION:
-            return None
-        if isinstance(node, ast.Return) and (
-            syntax.enclosing_scope(node, parents) is definition
-        ):
-            returned.append(node.value)
+    if not _REFLECTION.isdisjoint(map(syntax.name_of, parents)):
+        return None
 
-    for node in ast.walk(definition):
+    uses: list[Use] = []
+    returned = syntax.returned_values(definition)
+    for node in parents:
         if isinstance(node, ast.Name) and node.id == row:
             found = [] if node in returned else _uses_of(node, parents, attributes)
             if found is None:

@@ -30,7 +30,9 @@ _RAW: dict[str, tuple[set[type], bytes]] = {
     "boolean": ({bool}, wire.INTEGERS),
     "float": ({float, int}, wire.DOUBLES),
     "decimal": ({float}, wire.DOUBLES),
+    "date": ({date}, wire.INTEGERS),
 }
+_FIRST_DAY = date(2000, 1, 1).toordinal()
 
 
 def _is_from_numpy(found: type) -> bool:
@@ -212,6 +214,9 @@ def _encode_numbers(values: Sequence[Any], kind: str) -> wire.Column | None:
         largest = max([abs(value) for value in values if type(value) is int])
         if largest > MAX_EXACT_INTEGER:
             return None
+
+    if date in types:
+        values = [day and day.toordinal() - _FIRST_DAY for day in values]
 
     mask = None
     if _NONE in types:

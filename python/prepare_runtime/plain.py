@@ -18,6 +18,8 @@ from .program import Program
 from .specialize import specialize
 from .step import Step
 
+Columns = dict[str, Sequence[Any]]
+
 # Few enough to stay in the processor's cache
 _MAX_REPLY_ROWS = 2048
 
@@ -65,11 +67,14 @@ def _loop(width: int, takes_cells: bool, keep: str) -> Callable[..., Any]:
 
 def _snapshot(value: Any) -> Any:
     """A copy that later calls cannot change."""
-    if type(value) is dict and _SCALARS.issuperset(map(type, value.values())):
-        return value.copy()
-    if type(value) in (list, tuple) and _SCALARS.issuperset(map(type, value)):
-        return value[:]
-    is_mutable = type(value).__hash__ is None and hasattr(value, "copy")
+    found = type(value)
+    if found is tuple or found is dict or found is list:
+        for item in value.values() if found is dict else value:
+            if type(item) not in _SCALARS:
+                break
+        else:
+            return value if found is tuple else value.copy()
+    is_mutable = found.__hash__ is None and hasattr(value, "copy")
     return copy.deepcopy(value) if is_mutable or isinstance(value, tuple) else value
 
 
@@ -107,20 +112,12 @@ class PlainStep(Step):
             for name in layout["numbers"]
         }
 
-        function = None
-        if analysis.access and analysis.definition:
-            function = specialize(
-                analysis.function,
-                analysis.definition,
-                analysis.access,
-                self.names,
-                self.numbers,
-            )
-        self.takes_cells = function is not None
-        self.process = function or analysis.function
+        specialized = specialize(analysis, self.mode, self.names, self.numbers)
+        self.process = specialized.function if specialized else analysis.function
+        self.keys = specialized.keys if specialized else None
 
         keep = _YIELD if self.mode == "rows" else _APPEND if self.is_pure else _APPEND_COPY
-        self.loop = _loop(len(self.names), self.takes_cells, keep)
+        self.loop = _loop(len(self.names), specialized is not None, keep)
 
     def feed(self, batch: wire.Message) -> Iterator[bytes]:
         self.cells = {n: column.values() for n, column in zip(self.names, batch.columns)}
@@ -136,15 +133,7 @@ class PlainStep(Step):
             return _FAILED
 
         self._call(batch.rows, results, failed)
-
-        returned: dict[str, Sequence[Any]]
-        if self.mode == "cell":
-            returned = {self.settings["output"]: results}
-        elif self.written is not None and self.takes_cells:
-            returned = self._written_columns(results, self.written)
-        else:
-            returned = self._dict_columns(results, range(batch.rows))
-        yield self._reply(returned, range(batch.rows), errors)
+        yield self._reply(results, range(batch.rows), errors)
 
     def _call(
         self, rows: int, results: list[Any], failed: Callable[[Exception], Any]
@@ -168,7 +157,7 @@ class PlainStep(Step):
         is_pure = self.is_pure
 
         def flush() -> bytes:
-            reply = self._reply(self._dict_columns(results, parents), parents, errors)
+            reply = self._reply(results, parents, errors)
             results.clear()
             parents.clear()
             errors.clear()
@@ -176,7 +165,7 @@ class PlainStep(Step):
 
         def one_by_one(number: int, found: Any) -> Iterator[Any]:
             try:
-                if type(found) not in (GeneratorType, list):
+                if type(found) is not GeneratorType and type(found) is not list:
                     _check_rows(found)
                 for row in found:
                     yield _snapshot(row)
@@ -199,21 +188,16 @@ class PlainStep(Step):
         if results:
             yield flush()
 
-    def _written_columns(
-        self, results: list[Any], written: Sequence[str]
-    ) -> dict[str, Sequence[Any]]:
-        """The specialized function gives a tuple of the cells that it writes."""
+    def _tuple_columns(self, results: list[Any], keys: Sequence[str]) -> Columns:
         if set(map(type, results)) != {tuple}:
             for number, result in enumerate(results):
                 if result is _FAILED:
-                    results[number] = (None,) * len(written)
+                    results[number] = (None,) * len(keys)
                 elif type(result) is not tuple:
                     raise self._at_row(_wrong_result("a dict in row mode", result), number)
-        return {name: list(map(itemgetter(i), results)) for i, name in enumerate(written)}
+        return {name: list(map(itemgetter(i), results)) for i, name in enumerate(keys)}
 
-    def _dict_columns(
-        self, results: list[Any], parents: Sequence[int]
-    ) -> dict[str, Sequence[Any]]:
+    def _dict_columns(self, results: list[Any], parents: Sequence[int]) -> Columns:
         if set(map(type, results)) != {dict}:
             expected = "a dict in row mode" if self.mode == "row" else "dicts in rows mode"
             for i, result in enumerate(results):
@@ -236,12 +220,17 @@ class PlainStep(Step):
             if self.written is None or key in self.written
         }
 
+    def _columns(self, results: list[Any], parents: Sequence[int]) -> Columns:
+        if self.mode == "cell":
+            return {self.settings["output"]: results}
+        if self.keys is not None:
+            return self._tuple_columns(results, self.keys)
+        return self._dict_columns(results, parents)
+
     def _reply(
-        self,
-        returned: dict[str, Sequence[Any]],
-        parents: Sequence[int],
-        errors: dict[int, str],
+        self, results: list[Any], parents: Sequence[int], errors: dict[int, str]
     ) -> bytes:
+        returned = self._columns(results, parents)
         rows = len(parents)
         encoded = []
         for output in self.output_columns(list(returned)):

@@ -54,11 +54,6 @@ class _Stateful(Exception):
     """Its text completes "the code ..."."""
 
 
-def _name_of(node: ast.AST) -> str:
-    """The x of x, or of anything.x; else empty."""
-    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
-
-
 def _imports(node: ast.AST) -> list[str]:
     if isinstance(node, ast.Import):
         return [alias.name for alias in node.names]
@@ -80,10 +75,10 @@ def _check_statement(
     ):
         raise _Stateful(f'uses the attribute "{node.attr}"')
 
-    if isinstance(node, ast.Call) and _name_of(node.func) in _UNSAFE_CALLS:
-        raise _Stateful(f"calls {_name_of(node.func)}()")
+    if isinstance(node, ast.Call) and syntax.name_of(node.func) in _UNSAFE_CALLS:
+        raise _Stateful(f"calls {syntax.name_of(node.func)}()")
 
-    name = _name_of(node)
+    name = syntax.name_of(node)
     if name in _UNSAFE_NAMES or (
         isinstance(node, ast.Attribute) and name in _CLOCK_ATTRIBUTES
     ):
@@ -193,7 +188,7 @@ def find_state(program: Program, modules: frozenset[str]) -> str | None:
         # Names are matched whatever their scope or module, which errs on the safe side.
         depths = _mutable_globals(program)
         for node, parents, is_in_function in nodes:
-            name = _name_of(node)
+            name = syntax.name_of(node)
             if is_in_function and not _is_only_read(node, depths.get(name, 0), parents):
                 raise _Stateful(f'may change "{name}"')
     except _Stateful as reason:

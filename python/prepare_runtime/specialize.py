@@ -2,6 +2,7 @@
 
 This is done only where it cannot be told apart: every use of the row is row["name"] or
 row.get("name"), and a cell is never read before it exists. Line numbers are kept.
+Where the columns that it gives back are plain to see too, each row goes as a tuple.
 """
 
 from __future__ import annotations
@@ -11,10 +12,16 @@ import copy
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import syntax
 from .access import Access, Use
+from .analysis import Analysis
+
+
+class Specialized(NamedTuple):
+    function: Callable[..., Any]
+    keys: Sequence[str] | None  # if a row is a tuple, the names of its cells
 
 
 def _id(node: ast.AST) -> str:
@@ -66,6 +73,47 @@ class _CellsToVariables(ast.NodeTransformer):
         return ast.copy_location(ast.Tuple(cells, ast.Load()), node)
 
 
+def _result_nodes(definition: ast.FunctionDef, mode: str) -> list[ast.AST | None]:
+    """The expressions that give the function's rows, with None for any that is hidden."""
+    yields = syntax.own_nodes(definition, (ast.Yield, ast.YieldFrom))
+    returned = syntax.returned_values(definition)
+    if mode == "row" and not yields:
+        return returned
+    if mode != "rows":
+        return []
+    if yields:
+        return [node.value if isinstance(node, ast.Yield) else None for node in yields]
+
+    rows: list[ast.AST | None] = []
+    for value in returned:
+        if isinstance(value, (ast.ListComp, ast.GeneratorExp)):
+            rows.append(value.elt)
+        elif isinstance(value, ast.List):
+            rows += value.elts
+        else:
+            rows.append(None)
+    return rows
+
+
+def _literal_keys(node: ast.AST | None) -> tuple[str, ...] | None:
+    if not isinstance(node, ast.Dict):
+        return None
+    names = [syntax.string_constant(key) if key else None for key in node.keys]
+    keys = tuple(dict.fromkeys(filter(None, names)))
+    return keys if len(keys) == len(names) else None
+
+
+class _DictsToTuples(ast.NodeTransformer):
+    def __init__(self, rows: Sequence[ast.AST | None]) -> None:
+        self.rows = rows
+
+    def visit_Dict(self, node: ast.Dict) -> ast.AST:
+        self.generic_visit(node)
+        if node not in self.rows:
+            return node
+        return ast.copy_location(ast.Tuple(node.values, ast.Load()), node)
+
+
 def _is_one_cell(use: Use) -> bool:
     """Is this row["name"], or a row.get() whose default does nothing by being evaluated?"""
     node = use.node
@@ -110,49 +158,57 @@ def _can_specialize(
 def _rewritten(
     definition: ast.FunctionDef,
     file: str,
+    mode: str,
     columns: tuple[str, ...],
     returned: tuple[str, ...],
     numbers: tuple[tuple[str, str], ...],
-) -> CodeType:
+) -> tuple[CodeType, tuple[str, ...] | None]:
     variables = {name: f"_cell{number}" for number, name in enumerate(columns)}
     row = definition.args.args[0].arg
     rewriter = _CellsToVariables(row, variables, returned, dict(numbers))
 
     rewritten = copy.deepcopy(definition)
+    rows = _result_nodes(rewritten, mode)
+    key_sets = set(map(_literal_keys, rows))
+    keys = key_sets.pop() if len(key_sets) == 1 else None
+    if keys is not None:
+        _DictsToTuples(rows).visit(rewritten)
+
     rewritten.body = [rewriter.visit(statement) for statement in rewritten.body]
     rewritten.args.args = [ast.arg(variable) for variable in variables.values()]
     rewritten.args.defaults = []
 
     module = ast.fix_missing_locations(ast.Module([rewritten], []))
     constants = compile(module, file, "exec", dont_inherit=True).co_consts
-    return next(
+    code = next(
         item
         for item in constants
         if isinstance(item, CodeType) and item.co_name == definition.name
     )
+    return code, keys
 
 
 def specialize(
-    function: Callable[..., Any],
-    definition: ast.FunctionDef,
-    access: Access,
-    inputs: Sequence[str],
-    numbers: Mapping[str, str],
-) -> Callable[..., Any] | None:
-    """A function of the input cells, or None.
-
-    "numbers" has "int" or "float" for each input that arrives as one. Where the original
-    returns the row, the result returns a tuple of the cells that it writes.
-    """
-    if not _can_specialize(definition, access, inputs):
+    analysis: Analysis, mode: str, inputs: Sequence[str], numbers: Mapping[str, str]
+) -> Specialized | None:
+    """A function of the input cells. Those in "numbers" come as an "int" or a "float"."""
+    function, definition, access = analysis.function, analysis.definition, analysis.access
+    if not definition or not access or not _can_specialize(definition, access, inputs):
         return None
 
     columns = tuple(dict.fromkeys([*inputs, *access.writes]))
-    file = function.__code__.co_filename
-    code = _rewritten(
-        definition, file, columns, tuple(access.writes), tuple(numbers.items())
+    code, keys = _rewritten(
+        definition,
+        function.__code__.co_filename,
+        mode,
+        columns,
+        tuple(access.writes),
+        tuple(numbers.items()),
     )
 
     # A new cell starts empty.
     defaults = (None,) * (len(columns) - len(inputs))
-    return FunctionType(code, function.__globals__, argdefs=defaults)
+    return Specialized(
+        FunctionType(code, function.__globals__, argdefs=defaults),
+        access.writes if access.returns_row else keys,
+    )

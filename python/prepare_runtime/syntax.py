@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from functools import lru_cache
+from typing import Any
 
 Parents = dict[ast.AST, ast.AST]
 
@@ -12,6 +13,7 @@ SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 
 @lru_cache(maxsize=64)
 def parents_of(tree: ast.AST) -> Parents:
+    """The keys are all nodes below the root, and quicker to go through than a walk."""
     return {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
 
 
@@ -22,6 +24,25 @@ def enclosing_scope(node: ast.AST, parents: Parents) -> ast.AST | None:
         if isinstance(node, SCOPES):
             return node
     return None
+
+
+def own_nodes(definition: ast.FunctionDef, kinds: type | tuple[type, ...]) -> list[Any]:
+    """The nodes of those kinds that are not inside an inner function or class."""
+    parents = parents_of(definition)
+    return [
+        node
+        for node in parents
+        if isinstance(node, kinds) and enclosing_scope(node, parents) is definition
+    ]
+
+
+def returned_values(definition: ast.FunctionDef) -> list[ast.AST | None]:
+    return [statement.value for statement in own_nodes(definition, ast.Return)]
+
+
+def name_of(node: ast.AST) -> str:
+    """The x of x, or of anything.x; else empty."""
+    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
 
 
 def string_constant(node: ast.AST) -> str | None:
@@ -54,7 +75,8 @@ def membership_test(node: ast.AST, parents: Parents) -> ast.Compare | None:
     return None
 
 
-def bound_names(tree: ast.AST) -> set[str]:
+@lru_cache(maxsize=64)
+def bound_names(tree: ast.AST) -> frozenset[str]:
     """Every name that anything inside the tree assigns, other than its own parameters."""
     own = ast.walk(tree.args) if isinstance(tree, ast.FunctionDef) else ()
     skipped = {tree, *own}
@@ -67,4 +89,4 @@ def bound_names(tree: ast.AST) -> set[str]:
         for field in ("arg", "name", "asname", "rest"):
             if not isinstance(node, ast.keyword):
                 names.add(getattr(node, field, None) or "")
-    return names
+    return frozenset(names)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
@@ -84,13 +84,21 @@ class VectorizedStep(Step):
             return error
         return None
 
-    def _search(self, inputs: Arrays, positions: Any) -> Iterator[tuple[int, Exception]]:
+    def _search(
+        self, inputs: Arrays, positions: Any
+    ) -> Generator[tuple[int, Exception], None, bool]:
+        """Gives up, and returns False, at rows that fail only together."""
+        is_explained = False
         for part in np.array_split(positions, min(_PARTS, len(positions))):
             error = self._error_of(inputs, part)
-            if error is not None and len(part) == 1:
+            if error is None:
+                continue
+            if len(part) == 1:
                 yield int(part[0]), error
-            elif error is not None:
-                yield from self._search(inputs, part)
+            elif not (yield from self._search(inputs, part)):
+                return False
+            is_explained = True
+        return is_explained
 
     def _culprits(
         self, error: Exception, inputs: Arrays, rows: int

@@ -35,7 +35,6 @@ typedef struct BatchColumn
 	CellWriter *writer;
 	int parse_as;		  /* FITS_BIGINT and FITS_DOUBLE: try to send the text as numbers */
 	bool must_be_numbers; /* the compiler saw only numbers in this text column */
-	bool has_nulls;
 	StringInfoData data;
 	StringInfoData mask;
 } BatchColumn;
@@ -197,7 +196,8 @@ real_as_double(float4 real)
 	return parse_double(digits, length, &value) ? value : real;
 }
 
-static inline bool
+/* Returns the text's length. */
+static inline int
 append_text(BatchColumn *column, Datum value)
 {
 	int start = column->data.len;
@@ -210,25 +210,40 @@ append_text(BatchColumn *column, Datum value)
 	}
 	else
 		append_cell_text(&column->data, column->writer, value);
-	return column->data.len > start;
+	return column->data.len - start;
+}
+
+/* While rows are added, a mask reaches only as far as the last NULL. */
+static inline void
+extend_mask(BatchColumn *column, int rows)
+{
+	StringInfo mask = &column->mask;
+
+	if (rows >= mask->maxlen)
+		enlargeStringInfo(mask, rows - mask->len);
+	memset(mask->data + mask->len, 0, rows - mask->len);
+	mask->len = rows;
 }
 
 Size
 batch_add(Batch *batch, const Datum *values, const bool *nulls)
 {
+	BatchColumn *end = batch->columns + batch->width;
+	int row = batch->rows++;
 	Size size = 0;
 
-	for (int i = 0; i < batch->width; i++)
+	for (BatchColumn *column = batch->columns; column < end; column++)
 	{
-		BatchColumn *column = &batch->columns[i];
 		Datum value = values[column->position];
 		bool is_null = nulls[column->position];
 
-		size -= column->data.len;
 		if (column->packing <= PACK_WRITTEN)
 		{
-			is_null = is_null || !append_text(column, value);
+			int length = is_null ? 0 : append_text(column, value);
+
 			append_bytes(&column->data, "", 1);
+			size += length + 1;
+			is_null = length == 0;
 		}
 		else
 		{
@@ -237,12 +252,15 @@ batch_add(Batch *batch, const Datum *values, const bool *nulls)
 			else if (column->packing == PACK_REAL)
 				value = Float8GetDatum(real_as_double(DatumGetFloat4(value)));
 			append_bytes(&column->data, &value, sizeof(value));
+			size += sizeof(value);
 		}
-		size += column->data.len;
-		column->has_nulls |= is_null;
-		append_bytes(&column->mask, &is_null, 1);
+
+		if (is_null)
+		{
+			extend_mask(column, row + 1);
+			column->mask.data[row] = MASK_NULL;
+		}
 	}
-	batch->rows++;
 	return size;
 }
 
@@ -302,10 +320,17 @@ batch_move(Batch *batch, StringInfo request)
 	for (int i = 0; i < batch->width; i++)
 	{
 		BatchColumn *column = &batch->columns[i];
-		WireColumn wire = {column->packing == PACK_INTEGER ? WIRE_INTEGERS : WIRE_DOUBLES,
-						   column->has_nulls ? column->mask.data : NULL, column->data.data,
-						   column->data.len};
+		WireColumn wire = {
+			.encoding = column->packing == PACK_INTEGER ? WIRE_INTEGERS : WIRE_DOUBLES,
+			.data = column->data.data,
+			.size = column->data.len,
+		};
 
+		if (column->mask.len > 0)
+		{
+			extend_mask(column, batch->rows);
+			wire.mask = column->mask.data;
+		}
 		if (column->packing <= PACK_WRITTEN)
 		{
 			/* The last cell's NUL is not a separator. */
@@ -317,7 +342,6 @@ batch_move(Batch *batch, StringInfo request)
 		wire_append_column(request, &wire, batch->rows);
 		resetStringInfo(&column->data);
 		resetStringInfo(&column->mask);
-		column->has_nulls = false;
 	}
 	batch->rows = 0;
 }

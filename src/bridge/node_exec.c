@@ -125,6 +125,26 @@ move_counters(Execution *execution, Instrumentation *instrument)
 	INSTR_TIME_SET_ZERO(execution->python_time);
 }
 
+/* The arrays are read into locals, as the compiler must take any store to change them. */
+static inline void
+fill_slot(const PythonScanState *state, TupleTableSlot *slot, Datum result, bool is_null)
+{
+	const int *columns = state->columns;
+	const Datum *passed = state->execution->rows->values;
+	const bool *passed_nulls = state->execution->rows->nulls;
+	Datum *values = slot->tts_values;
+	bool *nulls = slot->tts_isnull;
+	int width = slot->tts_tupleDescriptor->natts;
+
+	for (int i = 0; i < width; i++)
+	{
+		int column = columns[i];
+
+		values[i] = column == RESULT_COLUMN ? result : passed[column];
+		nulls[i] = column == RESULT_COLUMN ? is_null : passed_nulls[column];
+	}
+}
+
 static TupleTableSlot *
 exec_python_scan(CustomScanState *node)
 {
@@ -147,15 +167,7 @@ exec_python_scan(CustomScanState *node)
 	if (!found)
 		return NULL;
 
-	for (int i = 0; i < slot->tts_tupleDescriptor->natts; i++)
-	{
-		int column = state->columns[i];
-
-		slot->tts_values[i] =
-			column == RESULT_COLUMN ? result : execution->rows->values[column];
-		slot->tts_isnull[i] =
-			column == RESULT_COLUMN ? is_null : execution->rows->nulls[column];
-	}
+	fill_slot(state, slot, result, is_null);
 	ExecStoreVirtualTuple(slot);
 
 	if (plan->ps_ProjInfo == NULL)

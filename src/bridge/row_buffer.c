@@ -112,17 +112,20 @@ row_buffer_add(RowBuffer *buffer, const Datum *values, const bool *nulls)
 	}
 
 	Size first = (Size) buffer->rows_in_memory++ * width;
+	const KeptColumn *columns = buffer->columns;
+	Datum *kept = buffer->all_values + first;
+	bool *kept_nulls = buffer->all_nulls + first;
 
 	buffer->bytes += width * sizeof(Datum);
 	for (int i = 0; i < width; i++)
 	{
-		const KeptColumn *column = &buffer->columns[i];
-		Datum value = values[column->position];
-		bool is_null = nulls[column->position];
+		KeptColumn column = columns[i];
+		Datum value = values[column.position];
+		bool is_null = nulls[column.position];
 
-		buffer->all_nulls[first + i] = is_null;
-		buffer->all_values[first + i] =
-			column->by_value || is_null ? value : copy_value(buffer, value, column->length);
+		kept_nulls[i] = is_null;
+		kept[i] =
+			column.by_value || is_null ? value : copy_value(buffer, value, column.length);
 	}
 }
 
