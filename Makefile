@@ -11,7 +11,7 @@ SOURCES = src/prepare.c $(call stage_files,c)
 OBJS = $(SOURCES:.c=.o)
 DATA_built = prepare--$(EXTVERSION).sql
 
-LIBRARIES = jansson libpcre2-8 icu-uc icu-i18n libxml-2.0
+LIBRARIES = jansson libpcre2-8 icu-uc icu-i18n libxml-2.0 libcrypto
 PG_CPPFLAGS = -Isrc $(shell pkg-config --cflags $(LIBRARIES))
 SHLIB_LINK = $(shell pkg-config --libs $(LIBRARIES)) -lm -Wl,--version-script=src/exports.map
 

@@ -14,6 +14,12 @@ RESET DateStyle;
 SELECT try('t', pg_temp.step('{"algorithm": "SHA512", "ignoreEmpty": true}'));
 SELECT left(v, 16), length(v) FROM result ORDER BY id;
 
+-- the digests are the server's, for any length
+SELECT bool_and(prepare.digest(s, 'MD5') = md5(s) AND prepare.digest(s) = encode(sha256(s::bytea), 'hex')
+                AND prepare.digest('', 'SHA512', salt => s) = encode(sha512(s::bytea), 'hex')) AS same
+FROM generate_series(0, 150) AS i, repeat('é', i) AS s;
+SELECT prepare.digest('a', 'SHA3');
+
 -- cell, pepper, salt; the salt is read before it is hashed itself
 SELECT prepare.sql('t', pg_temp.step('{"columns": ["salt", "v"], "pepper": "b", "saltColumn": "salt"}')) AS query \gset
 SELECT v = md5('abc') AS v, salt = md5('cbc') AS salt FROM (:query) AS r WHERE id = 1;

@@ -10,18 +10,12 @@
 #include "postgres.h"
 
 #include "compiler/processor.h"
+#include "functions/text/digest.h"
 #include "processors/dataset_query.h"
 #include "sqlgen/match.h"
 
 #define PEPPER_REMEDY                                                                      \
 	"Put it in a table of one row, and name that in \"pepperDataset\" and \"pepperColumn\"."
-
-/* In the order of the param "algorithm" */
-static const char *const digests[] = {
-	"encode(sha256(convert_to($1, 'UTF8')), 'hex')",
-	"encode(sha512(convert_to($1, 'UTF8')), 'hex')",
-	"md5($1)",
-};
 
 static void
 refuse_literal_pepper(const Step *step)
@@ -46,14 +40,13 @@ pepper_from_dataset(Pipeline *pipeline)
 						sql_step_label(pipeline->step), query.rows);
 }
 
-/* NULL for none. */
 static SqlExpr *
 read_pepper(Pipeline *pipeline, const Step *step)
 {
 	bool has_dataset = step_has(step, "pepperDataset") || step_has(step, "pepperColumn");
 
 	if (!step_has(step, "pepper"))
-		return has_dataset ? pepper_from_dataset(pipeline) : NULL;
+		return has_dataset ? pepper_from_dataset(pipeline) : sql_string("");
 	if (has_dataset)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("\"pepper\" and \"pepperDataset\" cannot both be given")));
@@ -72,11 +65,12 @@ text_or_blank(SqlExpr *cell)
 static void
 compile_pseudonymization(Pipeline *pipeline, const Step *step)
 {
-	const char *digest = digests[step_choice(step, "algorithm")];
+	const char *algorithm =
+		list_nth(split_choices(DIGEST_CHOICES), step_choice(step, "algorithm"));
 	SqlExpr *pepper = read_pepper(pipeline, step);
 	SqlExpr *salt = step_has(step, "saltColumn")
 						? text_or_blank(step_column(pipeline, "saltColumn")->value)
-						: NULL;
+						: sql_string("");
 
 	foreach_ptr(Column, column, step_scope(pipeline))
 	{
@@ -84,11 +78,9 @@ compile_pseudonymization(Pipeline *pipeline, const Step *step)
 							   ? cell_or_null(cell_text(column->value))
 							   : text_or_blank(column->value);
 
-		if (pepper)
-			message = sql_operator(TEXTOID, message, "||", pepper);
-		if (salt)
-			message = sql_operator(TEXTOID, message, "||", salt);
-		column_update(pipeline, column, sql_template(TEXTOID, digest, message));
+		column_update(pipeline, column,
+					  sql_call(TEXTOID, "prepare.digest", message, sql_string(algorithm),
+							   pepper, salt));
 	}
 }
 
@@ -101,7 +93,7 @@ const Processor pseudonymize_processors[] = {
 			"Anyone can read a recipe's script, so a stored recipe refuses `pepper`, even in a disabled step. It reads the pepper from `pepperDataset` with each query; readers of the recipe need no grant on that table, unless row-level security makes the recipe `security_invoker`. "
 			"It is an error if the table has no row, several rows or an empty pepper.",
 		.params = PARAMS(SCOPE_PARAMS,
-			CHOICE("algorithm", "SHA256|SHA512|MD5", NULL, "The digest."),
+			CHOICE("algorithm", DIGEST_CHOICES, NULL, "The digest."),
 			OPTIONAL("pepper", PARAM_STRING, NULL, "A secret that is added to every value. Only for scripts that are not stored."),
 			OPTIONAL("pepperDataset", PARAM_DATASET, NULL, "Instead: a table or view of one row that holds the secret."),
 			OPTIONAL("pepperColumn", PARAM_COLUMN, NULL, "The column that holds it."),

@@ -5,8 +5,8 @@
  */
 #include "postgres.h"
 
-#include "parser/parse_type.h"
 #include "nodes/makefuncs.h"
+#include "parser/parse_type.h"
 #include "utils/typcache.h"
 
 #include "compiler/processor.h"
@@ -99,24 +99,23 @@ compile_visitor_id(Pipeline *pipeline, const Step *step)
 	static const char *const params[] = {"ipColumn", "userAgentColumn",
 										 "browserLanguageColumn", "timezoneOffsetColumn"};
 	List *cells = NIL;
+	bool has_input = false;
 
 	for (size_t i = 0; i < lengthof(params); i++)
 	{
-		if (step_has(step, params[i]))
-			cells = lappend(cells, sql_shared(cell_or_null(cell_text(
-									   step_column(pipeline, params[i])->value))));
+		bool is_given = step_has(step, params[i]);
+
+		has_input |= is_given;
+		cells = lappend(cells, is_given ? cell_text(step_column(pipeline, params[i])->value)
+										: sql_null(TEXTOID));
 	}
-	if (cells == NIL)
+	if (!has_input)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("a visitor id needs at least one input column"),
 						errhint("Set \"ipColumn\" or \"userAgentColumn\".")));
 
-	/* An array's text keeps the cells apart, whatever they hold. */
 	column_write(pipeline, step_string(step, "outputColumn"),
-				 sql_template(TEXTOID,
-							  "CASE WHEN num_nonnulls($1) > 0 THEN md5($2::text) END",
-							  sql_commas(cells), sql_array(TEXTOID, cells)),
-				 NULL);
+				 sql_call_list(TEXTOID, "prepare.visitor_id", cells), NULL);
 }
 
 /* clang-format off */
@@ -165,7 +164,7 @@ const Processor web_processors[] = {
 	{
 		.name = "VisitorIdGenerator",
 		.summary = "Makes an id from what a browser reveals about a visitor.",
-		.notes = "The id is an MD5 digest of the cells, and empty if they all are. It differs from Dataiku's ids. It does not hide the address, which can be found by trying them all.",
+		.notes = "The id is 32 hexadecimal digits of a digest of the cells, and empty if they all are. It differs from Dataiku's ids. It does not hide the address, which can be found by trying them all.",
 		.params = PARAMS(
 			REQUIRED("outputColumn", PARAM_COLUMN, "The id, placed last."),
 			OPTIONAL("ipColumn", PARAM_COLUMN, NULL, "The IP address."),

@@ -1,36 +1,130 @@
 /*-------------------------------------------------------------------------
  * digest.c
- *	  Digests of text, from the library that the server uses.
+ *	  Digests of text.
+ *
+ * These come from OpenSSL itself.  The server's wrapper has it look the algorithm up
+ * for each value, which takes longer than the digest of a cell.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
 
-#include "common/md5.h"
-#include "common/sha1.h"
-#include "common/sha2.h"
+#include <openssl/err.h>
+#include <openssl/evp.h>
+
 #include "utils/builtins.h"
 
+#include "functions/common/call_state.h"
+#include "functions/common/choice.h"
 #include "functions/text/digest.h"
+
+#define VISITOR_ID_LENGTH 32
+
+static void
+check_openssl(bool succeeded)
+{
+	if (likely(succeeded))
+		return;
+
+	const char *reason = ERR_reason_error_string(ERR_get_error());
+
+	ERR_clear_error();
+	ereport(ERROR, (errcode(ERRCODE_EXTERNAL_ROUTINE_EXCEPTION),
+					errmsg("could not compute a digest: %s",
+						   reason ? reason : "OpenSSL failure")));
+}
+
+/* Each algorithm has one context, which lasts as long as the process. */
+static EVP_MD_CTX *
+start_digest(pg_cryptohash_type type)
+{
+	static const EVP_MD *(*const algorithms[])(void) = {[PG_MD5] = EVP_md5,
+														[PG_SHA1] = EVP_sha1,
+														[PG_SHA256] = EVP_sha256,
+														[PG_SHA512] = EVP_sha512};
+	static EVP_MD_CTX *contexts[lengthof(algorithms)];
+	static bool has_algorithm[lengthof(algorithms)];
+
+	if (contexts[type] == NULL)
+		contexts[type] = EVP_MD_CTX_new();
+	check_openssl(contexts[type] != NULL);
+
+	/* Given no algorithm, a context keeps the one that it has. */
+	has_algorithm[type] =
+		EVP_DigestInit_ex(contexts[type], has_algorithm[type] ? NULL : algorithms[type](),
+						  NULL) == 1;
+	check_openssl(has_algorithm[type]);
+	return contexts[type];
+}
+
+static void
+add_to_digest(EVP_MD_CTX *context, Slice input)
+{
+	if (input.length > 0)
+		check_openssl(EVP_DigestUpdate(context, input.data, input.length) == 1);
+}
+
+static Slice
+finish_digest(EVP_MD_CTX *context)
+{
+	unsigned char digest[EVP_MAX_MD_SIZE];
+	unsigned int length;
+	char *hex = palloc(2 * sizeof(digest));
+
+	check_openssl(EVP_DigestFinal_ex(context, digest, &length) == 1);
+	return (Slice){hex, (int) hex_encode((char *) digest, length, hex)};
+}
 
 Slice
 digest_hex(pg_cryptohash_type type, Slice input)
 {
-	static const int lengths[] = {[PG_MD5] = MD5_DIGEST_LENGTH,
-								  [PG_SHA1] = SHA1_DIGEST_LENGTH,
-								  [PG_SHA256] = PG_SHA256_DIGEST_LENGTH,
-								  [PG_SHA512] = PG_SHA512_DIGEST_LENGTH};
-	uint8 digest[PG_SHA512_DIGEST_LENGTH];
-	char *hex = palloc(2 * sizeof(digest));
+	EVP_MD_CTX *context = start_digest(type);
 
-	/* After an error, the resource owner frees this. */
-	pg_cryptohash_ctx *state = pg_cryptohash_create(type);
+	add_to_digest(context, input);
+	return finish_digest(context);
+}
 
-	if (pg_cryptohash_init(state) < 0 ||
-		pg_cryptohash_update(state, (const uint8 *) input.data, input.length) < 0 ||
-		pg_cryptohash_final(state, digest, lengths[type]) < 0)
-		elog(ERROR, "could not compute a digest: %s", pg_cryptohash_error(state));
-	pg_cryptohash_free(state);
-	return (Slice){hex, (int) hex_encode((char *) digest, lengths[type], hex)};
+static void *
+set_up_algorithm(const Datum *args)
+{
+	static pg_cryptohash_type types[] = {PG_SHA256, PG_SHA512, PG_MD5};
+
+	return &types[choice_argument(args[1], "algorithm", DIGEST_CHOICES)];
+}
+
+PG_FUNCTION_INFO_V1(prepare_digest);
+
+Datum
+prepare_digest(PG_FUNCTION_ARGS)
+{
+	pg_cryptohash_type *type = call_state_between(fcinfo, 1, 2, set_up_algorithm);
+	EVP_MD_CTX *context = start_digest(*type);
+
+	add_to_digest(context, PG_GETARG_SLICE(0));
+	add_to_digest(context, PG_GETARG_SLICE(2));
+	add_to_digest(context, PG_GETARG_SLICE(3));
+	return slice_result(fcinfo, finish_digest(context));
+}
+
+PG_FUNCTION_INFO_V1(prepare_visitor_id);
+
+Datum
+prepare_visitor_id(PG_FUNCTION_ARGS)
+{
+	StringInfoData message;
+
+	/* No text holds a NUL, so that keeps the cells apart. */
+	init_buffer(&message, 200);
+	for (int i = 0; i < PG_NARGS(); i++)
+	{
+		if (!PG_ARGISNULL(i))
+			append_slice(&message, PG_GETARG_SLICE(i));
+		appendStringInfoCharMacro(&message, '\0');
+	}
+	if (message.len == PG_NARGS())
+		PG_RETURN_NULL();
+	return slice_result(
+		fcinfo,
+		(Slice){digest_hex(PG_SHA256, slice_of_buffer(&message)).data, VISITOR_ID_LENGTH});
 }
 
 PG_FUNCTION_INFO_V1(prepare_sole_pepper);

@@ -1,6 +1,6 @@
 /*-------------------------------------------------------------------------
  * digest.h
- *	  Digests of text, from the library that the server uses.
+ *	  Digests of text.
  *-------------------------------------------------------------------------
  */
 #ifndef PREPARE_DIGEST_H
@@ -9,6 +9,9 @@
 #include "common/cryptohash.h"
 
 #include "functions/common/slice.h"
+
+/* What prepare.digest() knows */
+#define DIGEST_CHOICES "SHA256|SHA512|MD5"
 
 /* In lower-case hexadecimal.  The type is PG_MD5, PG_SHA1, PG_SHA256 or PG_SHA512. */
 extern Slice digest_hex(pg_cryptohash_type type, Slice input);
