@@ -6,7 +6,7 @@
 #include "postgres.h"
 
 #include "compiler/processor.h"
-#include "functions/text/words.h"
+#include "functions/text/ngrams.h"
 #include "processors/parts.h"
 #include "processors/text_words.h"
 #include "sqlgen/match.h"
@@ -61,10 +61,12 @@ compile_simplifier(Pipeline *pipeline, const Step *step)
 					  step_simplified(pipeline, input->value));
 }
 
+/* The function gives a text[], and has a twin whose name ends in "_to_json". */
 static void
-write_tokens(Pipeline *pipeline, Column *input, SqlExpr *tokens)
+write_tokens(Pipeline *pipeline, Column *input, const char *function, const List *args)
 {
 	const Step *step = pipeline->step;
+	SqlExpr *tokens = sql_call_list(TEXTARRAYOID, function, args);
 	SqlExpr *result;
 
 	if (step_chose(step, "operation", "SPLIT"))
@@ -81,7 +83,7 @@ write_tokens(Pipeline *pipeline, Column *input, SqlExpr *tokens)
 			pipeline,
 			sql_template(TEXTARRAYOID, "coalesce(nullif($1, '{}'), ARRAY[NULL])", tokens)));
 	else
-		result = sql_call(TEXTOID, "prepare.strings_to_json", tokens);
+		result = sql_call_list(TEXTOID, psprintf("%s_to_json", function), args);
 	column_output(pipeline, input, step_string(step, "outCol"), result);
 }
 
@@ -92,7 +94,7 @@ compile_tokenizer(Pipeline *pipeline, const Step *step)
 	List *args = word_arguments(step, input->value);
 
 	if (step_can_simplify(pipeline))
-		write_tokens(pipeline, input, sql_call_list(TEXTARRAYOID, "prepare.words", args));
+		write_tokens(pipeline, input, "prepare.words", args);
 }
 
 static void
@@ -107,8 +109,7 @@ compile_ngrams(Pipeline *pipeline, const Step *step)
 				   sql_boolean(step_boolean(step, "skip")), sql_step_label(step));
 
 	if (step_can_simplify(pipeline))
-		write_tokens(pipeline, input,
-					 sql_call_list(TEXTARRAYOID, "prepare.ngrams", list_concat(args, own)));
+		write_tokens(pipeline, input, "prepare.ngrams", list_concat(args, own));
 }
 
 /* clang-format off */

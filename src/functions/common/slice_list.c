@@ -5,8 +5,8 @@
  */
 #include "postgres.h"
 
+#include "access/tupmacs.h"
 #include "catalog/pg_type_d.h"
-#include "miscadmin.h"
 #include "utils/array.h"
 
 #include "functions/common/slice_list.h"
@@ -55,20 +55,27 @@ slices_to_array(const List *slices)
 	return PointerGetDatum(array);
 }
 
+/* Read in place: deconstruct_array() takes longer than most callers do with the result. */
 List *
 slices_of_array(Datum array)
 {
+	ArrayType *flat = DatumGetArrayTypeP(array);
+	int count = ArrayGetNItems(ARR_NDIM(flat), ARR_DIMS(flat));
+	const bits8 *present = ARR_NULLBITMAP(flat);
+	const char *element = ARR_DATA_PTR(flat);
+	Slice *boxes = palloc_array(Slice, count);
 	List *slices = NIL;
-	Datum *elements;
-	bool *nulls;
-	int count;
 
-	deconstruct_array(DatumGetArrayTypeP(array), TEXTOID, -1, false, TYPALIGN_INT,
-					  &elements, &nulls, &count);
 	for (int i = 0; i < count; i++)
-		slices = lappend(
-			slices,
-			slice_box(nulls[i] ? NO_SLICE : slice_of_text(DatumGetTextPP(elements[i]))));
+	{
+		boxes[i] = NO_SLICE;
+		if (present == NULL || !att_isnull(i, present))
+		{
+			boxes[i] = slice_of_text((const text *) element);
+			element += INTALIGN(VARSIZE_ANY(element));
+		}
+		slices = lappend(slices, &boxes[i]);
+	}
 	return slices;
 }
 

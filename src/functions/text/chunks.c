@@ -15,9 +15,17 @@
 #include "functions/common/slice_list.h"
 #include "functions/text/regex.h"
 
+#define FIRST_CAPACITY 16
+
+typedef struct Separator
+{
+	Slice text;	  /* an empty one cuts anywhere */
+	Regex *regex; /* NULL if the text is literal */
+} Separator;
+
 typedef struct Chunker
 {
-	List *separators; /* of Regex; NULL cuts anywhere */
+	List *separators;
 	int size;
 	int overlap;
 	bool keeps_separator;
@@ -32,13 +40,16 @@ typedef struct Piece
 	int body_chars;
 } Piece;
 
-/* The pieces of the chunk that is being filled */
+/* The chunks of one cell, and the pieces of the one that is being filled */
 typedef struct Window
 {
 	const Chunker *chunker;
-	List *pieces;
-	int64 chars; /* without the first piece's joint */
+	bool is_ascii;
 	List *chunks;
+	Piece *pieces;
+	int count;
+	int capacity;
+	int64 chars; /* without the first piece's joint */
 } Window;
 
 static void cut(Window *window, Slice input, int first_separator);
@@ -55,14 +66,23 @@ emit(Window *window, Slice chunk)
 static void
 emit_pieces(Window *window)
 {
+	const Piece *pieces = window->pieces;
 	StringInfoData chunk;
 
-	init_buffer(&chunk, (int) window->chars);
-	foreach_ptr(Piece, piece, window->pieces)
+	/* Then nothing was removed from between them. */
+	if (window->chunker->keeps_separator)
 	{
-		if (foreach_current_index(piece) > 0)
-			append_slice(&chunk, piece->joint);
-		append_slice(&chunk, piece->body);
+		emit(window,
+			 slice_between(pieces[0].body.data, slice_end(pieces[window->count - 1].body)));
+		return;
+	}
+
+	init_buffer(&chunk, (int) window->chars);
+	for (int i = 0; i < window->count; i++)
+	{
+		if (i > 0)
+			append_slice(&chunk, pieces[i].joint);
+		append_slice(&chunk, pieces[i].body);
 	}
 	emit(window, slice_of_buffer(&chunk));
 }
@@ -71,34 +91,38 @@ emit_pieces(Window *window)
 static void
 shrink(Window *window, int64 most)
 {
-	int count = list_length(window->pieces);
 	int dropped = 0;
 
-	while (dropped < count && window->chars > most)
+	while (dropped < window->count && window->chars > most)
 	{
-		Piece *piece = list_nth(window->pieces, dropped++);
-
-		window->chars -= piece->body_chars;
-		if (dropped < count)
-			window->chars -= ((Piece *) list_nth(window->pieces, dropped))->joint_chars;
-		pfree(piece);
+		window->chars -= window->pieces[dropped++].body_chars;
+		if (dropped < window->count)
+			window->chars -= window->pieces[dropped].joint_chars;
 	}
-	window->pieces = list_delete_first_n(window->pieces, dropped);
+	window->count -= dropped;
+	memmove(window->pieces, window->pieces + dropped, sizeof(Piece) * window->count);
 }
 
 static void
 flush(Window *window)
 {
-	if (window->pieces != NIL)
+	if (window->count > 0)
 		emit_pieces(window);
-	shrink(window, 0);
+	window->count = 0;
+	window->chars = 0;
+}
+
+static int
+char_count(const Window *window, Slice part)
+{
+	return window->is_ascii ? part.length : slice_char_count(part);
 }
 
 static void
 add_piece(Window *window, Slice joint, Slice body, int next_separator)
 {
 	const Chunker *chunker = window->chunker;
-	Piece piece = {joint, body, slice_char_count(joint), slice_char_count(body)};
+	Piece piece = {joint, body, char_count(window, joint), char_count(window, body)};
 	int64 room = (int64) chunker->size - piece.joint_chars - piece.body_chars;
 
 	if (body.length == 0)
@@ -110,33 +134,58 @@ add_piece(Window *window, Slice joint, Slice body, int next_separator)
 		return;
 	}
 
-	if (window->pieces != NIL && window->chars > room)
+	if (window->count > 0 && window->chars > room)
 	{
 		emit_pieces(window);
 		shrink(window, Min(chunker->overlap, room));
 	}
-	window->chars += piece.body_chars + (window->pieces != NIL ? piece.joint_chars : 0);
-	window->pieces =
-		lappend(window->pieces, memcpy(palloc_object(Piece), &piece, sizeof(piece)));
+	if (window->count == window->capacity)
+	{
+		window->capacity *= 2;
+		window->pieces = repalloc_huge(window->pieces, sizeof(Piece) * window->capacity);
+	}
+	window->chars += piece.body_chars + (window->count > 0 ? piece.joint_chars : 0);
+	window->pieces[window->count++] = piece;
 }
 
-/* The separator has just matched for the first time. */
-static void
-cut_at_matches(Window *window, Slice input, Regex *separator, int next_separator)
+/* The match after "previous", or the first if that is NO_SLICE.  NO_SLICE for none. */
+static inline Slice
+next_match(const Separator *separator, Slice input, Slice previous)
 {
+	Regex *regex = separator->regex;
+
+	if (regex)
+	{
+		bool found = previous.data ? regex_find_next(regex)
+								   : regex_find(regex, input.data, input.length, 0);
+
+		return found ? regex_group(regex, 0) : NO_SLICE;
+	}
+	if (previous.data)
+		input = slice_between(slice_end(previous), slice_end(input));
+	return (Slice){slice_find(input, separator->text), separator->text.length};
+}
+
+/* False if the separator does not occur. */
+static bool
+cut_at_matches(Window *window, Slice input, const Separator *separator, int next_separator)
+{
+	Slice match = next_match(separator, input, NO_SLICE);
 	const char *start = input.data;
 	Slice joint = NO_SLICE;
 
-	do
+	if (match.data == NULL)
+		return false;
+	for (; match.data; match = next_match(separator, input, match))
 	{
-		Slice match = regex_group(separator, 0);
-
+		CHECK_FOR_INTERRUPTS();
 		add_piece(window, joint, slice_between(start, match.data), next_separator);
 		joint = window->chunker->keeps_separator ? NO_SLICE : match;
 		start = match.data + joint.length;
-	} while (regex_find_next(separator));
+	}
 	add_piece(window, joint, slice_between(start, slice_end(input)), next_separator);
 	flush(window);
+	return true;
 }
 
 static const char *
@@ -173,15 +222,15 @@ cut(Window *window, Slice input, int first_separator)
 	check_stack_depth();
 	for (int i = first_separator; i < list_length(separators); i++)
 	{
-		Regex *separator = list_nth(separators, i);
+		const Separator *separator = list_nth(separators, i);
 
-		if (separator == NULL)
+		if (separator->text.length == 0)
+		{
 			cut_anywhere(window, input);
-		else if (regex_find(separator, input.data, input.length, 0))
-			cut_at_matches(window, input, separator, i + 1);
-		else
-			continue;
-		return;
+			return;
+		}
+		if (cut_at_matches(window, input, separator, i + 1))
+			return;
 	}
 	emit(window, input);
 }
@@ -196,21 +245,23 @@ set_up_chunker(const Datum *args)
 						 .keeps_separator = DatumGetBool(args[5]),
 						 .strips = DatumGetBool(args[6])};
 	if (chunker->overlap < 0 || chunker->overlap >= chunker->size)
-		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-						errmsg("the overlap must be at least 0, and less than the size")));
+		ereport(ERROR,
+				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				 errmsg("chunk overlap %d is out of range for size %d", chunker->overlap,
+						chunker->size),
+				 errhint("The overlap must be at least 0, and less than the size.")));
 
-	foreach_ptr(Slice, separator, slices_of_array(args[3]))
+	foreach_ptr(Slice, written, slices_of_array(args[3]))
 	{
-		char *written = slice_to_cstring(*separator);
-		Regex *regex = NULL;
+		Separator *separator = palloc_object(Separator);
 
-		if (written[0])
+		*separator = (Separator){*written};
+		if (DatumGetBool(args[4]) && written->length > 0)
 		{
-			regex =
-				regex_compile(DatumGetBool(args[4]) ? written : regex_quote(written), 0);
-			regex_set_label(regex, TextDatumGetCString(args[7]));
+			separator->regex = regex_compile(slice_to_cstring(*written), 0);
+			regex_set_label(separator->regex, TextDatumGetCString(args[7]));
 		}
-		chunker->separators = lappend(chunker->separators, regex);
+		chunker->separators = lappend(chunker->separators, separator);
 	}
 	return chunker;
 }
@@ -220,8 +271,11 @@ PG_FUNCTION_INFO_V1(prepare_chunks);
 Datum
 prepare_chunks(PG_FUNCTION_ARGS)
 {
-	Window window = {.chunker = call_state(fcinfo, 1, set_up_chunker)};
 	Slice cell = PG_GETARG_SLICE(0);
+	Window window = {.chunker = call_state(fcinfo, 1, set_up_chunker),
+					 .is_ascii = slice_is_ascii(cell),
+					 .pieces = palloc_array(Piece, FIRST_CAPACITY),
+					 .capacity = FIRST_CAPACITY};
 
 	if (slice_trim_unicode(cell).length > 0)
 		cut(&window, cell, 0);

@@ -14,12 +14,12 @@
 #include "utils/builtins.h"
 
 #include "functions/common/call_state.h"
+#include "functions/common/choice.h"
 #include "functions/common/slice_list.h"
 #include "functions/common/slice_map.h"
 #include "functions/common/slice_trie.h"
 #include "functions/text/regex.h"
 #include "functions/text/replace.h"
-#include "script/value.h"
 
 #define NO_RULE PG_INT32_MAX
 
@@ -224,14 +224,6 @@ replace_patterns(const Replacer *replacer, Slice cell)
 			break;
 	}
 	return cell;
-}
-
-static int
-choice_argument(Datum argument, const char *name, const char *choices)
-{
-	ScriptValue value = {.kind = SCRIPT_STRING, .text = TextDatumGetCString(argument)};
-
-	return script_choice(&value, name, choices);
 }
 
 static void *

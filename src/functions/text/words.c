@@ -18,10 +18,12 @@
 #include "tsearch/ts_public.h"
 #include "utils/syscache.h"
 
+#include "functions/common/ascii.h"
 #include "functions/common/slice_map.h"
 #include "functions/text/letters.h"
 #include "functions/text/words.h"
 
+#define EXPECTED_STOP_WORDS 200
 #define MAX_REMEMBERED_STEMS 50000
 
 /* Stemming a longer word takes quadratic time, and it is no word of any language. */
@@ -31,12 +33,13 @@ struct Simplifier
 {
 	WordOptions options;
 	MemoryContext memory;
-	SliceMap *stop_words;
+	SliceMap *known; /* from a word in lower case to its stem, or to stop_word */
+	int stem_count;
 	Datum stemmer;
 	FmgrInfo lexize;
-	SliceMap *stems;
-	int stem_count;
 };
+
+static Slice stop_word;
 
 static char *
 language_name(const WordOptions *options)
@@ -75,15 +78,14 @@ load_stop_words(Simplifier *simplifier, const char *language)
 	StopList list;
 
 	readstoplist(language, &list, NULL);
-	simplifier->stop_words = slice_map_create(list.len);
 	for (int i = 0; i < list.len; i++)
 	{
 		Slice word = slice_of_cstring(list.stop[i]);
 
-		slice_map_put(simplifier->stop_words,
+		slice_map_put(simplifier->known,
 					  simplifier->options.normalize ? letters_fold(word)
 													: letters_lower(word),
-					  list.stop[i]);
+					  &stop_word);
 	}
 }
 
@@ -102,7 +104,6 @@ load_stemmer(Simplifier *simplifier, char *language)
 	ReleaseSysCache(tuple);
 	simplifier->stemmer = OidFunctionCall1(template.tmplinit, PointerGetDatum(settings));
 	fmgr_info(template.tmpllexize, &simplifier->lexize);
-	simplifier->stems = slice_map_create(100);
 }
 
 Simplifier *
@@ -116,6 +117,7 @@ simplifier_create(const WordOptions *options)
 
 	simplifier->options = *options;
 	simplifier->memory = CurrentMemoryContext;
+	simplifier->known = slice_map_create(EXPECTED_STOP_WORDS);
 	if (options->drop_stop_words)
 		load_stop_words(simplifier, language_name(options));
 	if (options->stem)
@@ -129,11 +131,6 @@ stem_of(Simplifier *simplifier, Slice word)
 	if (word.length > MAX_STEMMED_BYTES)
 		return word;
 
-	const char *known = slice_map_get(simplifier->stems, word);
-
-	if (known)
-		return slice_of_cstring(known);
-
 	TSLexeme *result = (TSLexeme *) DatumGetPointer(
 		FunctionCall4(&simplifier->lexize, simplifier->stemmer, PointerGetDatum(word.data),
 					  Int32GetDatum(word.length), PointerGetDatum(NULL)));
@@ -144,8 +141,8 @@ stem_of(Simplifier *simplifier, Slice word)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(simplifier->memory);
 
-		slice_map_put(simplifier->stems, (Slice){slice_to_cstring(word), word.length},
-					  slice_to_cstring(stem));
+		slice_map_put(simplifier->known, slice_of_cstring(slice_to_cstring(word)),
+					  slice_box(slice_of_cstring(slice_to_cstring(stem))));
 		simplifier->stem_count++;
 		MemoryContextSwitchTo(caller);
 	}
@@ -160,11 +157,12 @@ add_word(List *words, Simplifier *simplifier, Slice word)
 	if (options->drop_stop_words || options->stem)
 	{
 		Slice lower = options->normalize ? word : letters_lower(word);
+		const Slice *known = slice_map_get(simplifier->known, lower);
 
-		if (options->drop_stop_words && slice_map_get(simplifier->stop_words, lower))
+		if (known == &stop_word)
 			return words;
 		if (options->stem)
-			word = stem_of(simplifier, lower);
+			word = known ? *known : stem_of(simplifier, lower);
 	}
 	return lappend(words, slice_box(word));
 }
@@ -173,7 +171,7 @@ static inline bool
 continues_word(pg_wchar code, bool is_inside)
 {
 	if (code <= 0x7F)
-		return (code | 0x20) - 'a' < 26 || code - '0' < 10;
+		return is_ascii_alnum(code);
 	return U_GET_GC_MASK((UChar32) code) &
 		   (U_GC_L_MASK | U_GC_N_MASK | (is_inside ? U_GC_M_MASK : 0));
 }
@@ -206,10 +204,4 @@ simplify_to_words(Simplifier *simplifier, Slice input)
 	if (simplifier->options.sort)
 		list_sort(words, compare_words);
 	return words;
-}
-
-Slice
-simplify(Simplifier *simplifier, Slice input)
-{
-	return slice_join(simplify_to_words(simplifier, input), slice_of_cstring(" "));
 }

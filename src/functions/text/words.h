@@ -21,8 +21,6 @@ typedef struct WordOptions
 	const char *language; /* "english"; a suffix "_2021" is ignored */
 } WordOptions;
 
-#define MAX_NGRAM_SIZE 10
-
 typedef struct Simplifier Simplifier;
 
 /* Returns what the server lacks for these options, as a phrase, or NULL. */
@@ -33,8 +31,5 @@ extern Simplifier *simplifier_create(const WordOptions *options);
 
 /* A List of Slice. */
 extern List *simplify_to_words(Simplifier *simplifier, Slice input);
-
-/* The words, joined by one space. */
-extern Slice simplify(Simplifier *simplifier, Slice input);
 
 #endif

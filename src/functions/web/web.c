@@ -7,8 +7,7 @@
 
 #include <arpa/inet.h>
 
-#include "miscadmin.h"
-
+#include "functions/common/ascii.h"
 #include "functions/common/slice_list.h"
 #include "functions/numbers/number.h"
 #include "functions/text/escape.h"
@@ -26,50 +25,54 @@ find_byte(const char *start, const char *end, char byte)
 	return found ? found : end;
 }
 
+/* These two read every byte, which is quicker than a branch on each. */
 static bool
 has_byte_up_to(const char *start, const char *end, unsigned char highest)
 {
+	unsigned char lowest = PG_UINT8_MAX;
+
 	for (const char *c = start; c < end; c++)
-		if ((unsigned char) *c <= highest)
-			return true;
-	return false;
-}
-
-static inline bool
-is_ascii_letter(char c)
-{
-	return (unsigned char) ((c | 0x20) - 'a') < 26;
-}
-
-static inline bool
-is_ascii_digit(char c)
-{
-	return (unsigned char) (c - '0') <= 9;
+		lowest = Min(lowest, (unsigned char) *c);
+	return lowest <= highest;
 }
 
 /* Labels joined by single dots.  Letters outside ASCII count, as in "münchen.de". */
 static bool
 is_host_name(const char *start, const char *end)
 {
+	enum
+	{
+		OTHER = 0,
+		LABEL = 1,
+		DOT = 2
+	};
+	static const uint8 classes[PG_UINT8_MAX + 1] = {['a' ... 'z'] = LABEL,
+													['A' ... 'Z'] = LABEL,
+													['0' ... '9'] = LABEL,
+													['-'] = LABEL,
+													['_'] = LABEL,
+													[0x80 ... 0xFF] = LABEL,
+													['.'] = DOT};
+	uint8 previous = DOT;
+	bool is_valid = start < end;
+
 	for (const char *c = start; c < end; c++)
 	{
-		if (*c == '.' ? c == start || c[-1] == '.'
-					  : !is_ascii_letter(*c) && !is_ascii_digit(*c) && *c != '-' &&
-							*c != '_' && !IS_HIGHBIT_SET(*c))
-			return false;
+		uint8 class = classes[(uint8) *c];
+
+		is_valid &= (class != OTHER) & !(class & previous & DOT);
+		previous = class;
 	}
-	return start < end;
+	return is_valid;
 }
 
 static bool
 parse_authority(const char *start, const char *end, Url *url)
 {
-	const char *host = end;
+	const char *last_at = memrchr(start, '@', end - start);
+	const char *host = last_at ? last_at + 1 : start;
 	const char *host_end;
 	int64 port = -1;
-
-	while (host > start && host[-1] != '@')
-		host--;
 
 	if (host < end && *host == '[')
 	{
