@@ -74,6 +74,10 @@ FROM unnest(ARRAY['utc', 'EUROPE/paris', 'Asia/Calcutta', '+02:00', '-0330', 'UT
     'EST5EDT', '+19:00', 'junk5', 'PDT', 'Europe', 'localtime', 'right/UTC', '../UTC', 'é', '',
     repeat('x', 64)]) AS zone;
 
+-- the zone may change with each row, to and from one that does not exist
+SELECT zone, prepare.format_date('2024-07-01T12:00:00Z', 'HH', zone => zone), prepare.date_field('2024-07-01T12:00:00Z', 'hour', zone)
+FROM unnest(ARRAY['', '+02', '+03', '+0x', '+03', repeat('x', 64), '+03']) AS zone;
+
 -- every letter
 SELECT pattern, prepare.format_date('2024-12-30T23:05:06.007008Z', pattern, zone => 'Europe/Paris')
 FROM unnest(ARRAY['G C y yy yyyyy Y x', 'M MM MMM MMMM LLL', 'w W F D d e u E EEEE', 'a H k K h m ss',

@@ -117,8 +117,10 @@ builtin_sum(SqlExpr *date, int64 amount, DateUnit unit)
 		sql_compare(date, seconds < 0 ? ">=" : "<=",
 					sql_date_literal(date_as_kind(limit, cell_date_kind(date))));
 
-	return sql_if(sql_or(list_make2(fits, sql_not(sql_call(BOOLOID, "isfinite", date)))),
-				  sql_operator(date->typid, date, "+", length), NULL);
+	return sql_case(date->typid,
+					SQL_LIST(fits, sql_operator(date->typid, date, "+", length),
+							 sql_not(sql_call(BOOLOID, "isfinite", date)), date),
+					NULL);
 }
 
 static SqlExpr *

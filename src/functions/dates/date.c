@@ -15,6 +15,18 @@
 #include "functions/common/cell_text.h"
 #include "functions/dates/date.h"
 
+/* clang-format off */
+const char *const date_unit_names[] = {
+	"year", "quarter", "month", "week", "day", "hour", "minute", "second", NULL,
+};
+
+const char *const date_field_names[] = {
+	"year", "quarter", "month", "day", "day_of_year", "day_of_week",
+	"iso_year", "iso_week", "iso_week_of_month", "us_week", "us_week_of_month",
+	"hour", "minute", "second", "millisecond", "unix_seconds", "unix_milliseconds", NULL,
+};
+/* clang-format on */
+
 /* Every unit is a number of months or a number of seconds. */
 static const struct
 {

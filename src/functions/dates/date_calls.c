@@ -20,59 +20,24 @@
 #include "functions/dates/workdays.h"
 #include "util/suggest.h"
 
-const char *const date_unit_names[] = {"year", "quarter", "month",	"week", "day",
-									   "hour", "minute",  "second", NULL};
-
-const char *const date_field_names[] = {"year",
-										"quarter",
-										"month",
-										"day",
-										"day_of_year",
-										"day_of_week",
-										"iso_year",
-										"iso_week",
-										"iso_week_of_month",
-										"us_week",
-										"us_week_of_month",
-										"hour",
-										"minute",
-										"second",
-										"millisecond",
-										"unix_seconds",
-										"unix_milliseconds",
-										NULL};
-
 /* What a call keeps between rows. */
 typedef struct DateCall
 {
 	Oid types[2]; /* of the date arguments; found at first use */
 	DatePattern *pattern;
-	const Zone *zone;
 	int choice; /* a field or a unit */
+
+	/* The zone may be a cell, so a change of it must not cost a new setup. */
+	const Zone *zone;
+	char zone_name[NAMEDATALEN];
+	int zone_length;
 } DateCall;
-
-static const Zone *
-find_zone(Datum name)
-{
-	Slice slice = slice_of_text(DatumGetTextPP(name));
-
-	return zone_find(slice.data, slice.length);
-}
-
-static DateCall *
-call_in_zone(const Zone *zone)
-{
-	DateCall *call = palloc0_object(DateCall);
-
-	call->zone = zone;
-	return call;
-}
 
 /* The pattern is the second argument, and its language the third. */
 static DateCall *
-call_with_pattern(const Datum *args, DatePatternUse use, const Zone *zone)
+call_with_pattern(const Datum *args, DatePatternUse use)
 {
-	DateCall *call = call_in_zone(zone);
+	DateCall *call = palloc0_object(DateCall);
 
 	call->pattern = date_pattern_compile(TextDatumGetCString(args[1]),
 										 TextDatumGetCString(args[2]), use, false);
@@ -80,9 +45,9 @@ call_with_pattern(const Datum *args, DatePatternUse use, const Zone *zone)
 }
 
 static DateCall *
-call_with_choice(Datum name, const char *what, const char *const *names, const Zone *zone)
+call_with_choice(Datum name, const char *what, const char *const *names)
 {
-	DateCall *call = call_in_zone(zone);
+	DateCall *call = palloc0_object(DateCall);
 	const char *given = TextDatumGetCString(name);
 	List *valid = NIL;
 
@@ -98,51 +63,62 @@ call_with_choice(Datum name, const char *what, const char *const *names, const Z
 }
 
 static void *
-set_up_zoneless_parser(const Datum *args)
-{
-	return call_with_pattern(args, DATE_PARSING, &zone_utc);
-}
-
-static void *
 set_up_parser(const Datum *args)
 {
-	return call_with_pattern(args, DATE_PARSING, find_zone(args[3]));
+	return call_with_pattern(args, DATE_PARSING);
 }
 
 static void *
 set_up_formatter(const Datum *args)
 {
-	return call_with_pattern(args, DATE_FORMATTING, find_zone(args[3]));
+	return call_with_pattern(args, DATE_FORMATTING);
 }
 
 static void *
 set_up_conversion(const Datum *args)
 {
-	return call_in_zone(find_zone(args[1]));
+	return palloc0_object(DateCall);
 }
 
 static void *
 set_up_field(const Datum *args)
 {
-	return call_with_choice(args[1], "field", date_field_names, find_zone(args[2]));
+	return call_with_choice(args[1], "field", date_field_names);
 }
 
 static void *
 set_up_truncation(const Datum *args)
 {
-	return call_with_choice(args[1], "unit", date_unit_names, &zone_utc);
+	return call_with_choice(args[1], "unit", date_unit_names);
 }
 
 static void *
 set_up_arithmetic(const Datum *args)
 {
-	return call_with_choice(args[2], "unit", date_unit_names, &zone_utc);
+	return call_with_choice(args[2], "unit", date_unit_names);
 }
 
 static void *
 set_up_working_difference(const Datum *args)
 {
-	return call_with_choice(args[5], "unit", date_unit_names, find_zone(args[6]));
+	return call_with_choice(args[5], "unit", date_unit_names);
+}
+
+/* NULL if there is no such zone. */
+static inline const Zone *
+zone_arg(FunctionCallInfo fcinfo, DateCall *call, int n)
+{
+	Slice name = PG_GETARG_SLICE(n);
+
+	if (name.length >= NAMEDATALEN)
+		return NULL;
+	if (!slice_equals(name, (Slice){call->zone_name, call->zone_length}))
+	{
+		call->zone = zone_find(name.data, name.length);
+		call->zone_length = name.length;
+		memcpy(call->zone_name, name.data, name.length);
+	}
+	return call->zone;
 }
 
 static inline bool
@@ -238,14 +214,14 @@ prepare_is_instant(PG_FUNCTION_ARGS)
 static inline Datum
 parse_as(FunctionCallInfo fcinfo, DateKind kind)
 {
-	DateCall *call = call_state(
-		fcinfo, 1, kind == DATE_INSTANT ? set_up_parser : set_up_zoneless_parser);
+	DateCall *call = call_state_between(fcinfo, 1, 3, set_up_parser);
+	const Zone *zone = kind == DATE_INSTANT ? zone_arg(fcinfo, call, 3) : &zone_utc;
 	int first_year = PG_GETARG_INT32(kind == DATE_INSTANT ? 4 : 3);
 	Slice cell = PG_GETARG_SLICE(0);
 	DateValue value;
 
-	if (call->zone == NULL || !date_parse(call->pattern, cell.data, cell.length, kind,
-										  call->zone, first_year, &value))
+	if (zone == NULL ||
+		!date_parse(call->pattern, cell.data, cell.length, kind, zone, first_year, &value))
 		PG_RETURN_NULL();
 	return date_to_datum(value);
 }
@@ -295,14 +271,15 @@ PG_FUNCTION_INFO_V1(prepare_format_date);
 Datum
 prepare_format_date(PG_FUNCTION_ARGS)
 {
-	DateCall *call = call_state(fcinfo, 1, set_up_formatter);
+	DateCall *call = call_state_between(fcinfo, 1, 3, set_up_formatter);
+	const Zone *zone = zone_arg(fcinfo, call, 3);
 	StringInfoData out;
 	DateValue value;
 
-	if (call->zone == NULL || !date_arg(fcinfo, call, 0, &value))
+	if (zone == NULL || !date_arg(fcinfo, call, 0, &value))
 		PG_RETURN_NULL();
 	start_text(&out);
-	if (!date_format(&out, call->pattern, value, call->zone))
+	if (!date_format(&out, call->pattern, value, zone))
 		PG_RETURN_NULL();
 	return finish_text(&out);
 }
@@ -310,11 +287,11 @@ prepare_format_date(PG_FUNCTION_ARGS)
 static inline Datum
 convert_zone(FunctionCallInfo fcinfo, bool (*convert)(DateValue, const Zone *, DateValue *))
 {
-	DateCall *call = call_state(fcinfo, 1, set_up_conversion);
+	DateCall *call = call_state_between(fcinfo, 1, 1, set_up_conversion);
+	const Zone *zone = zone_arg(fcinfo, call, 1);
 	DateValue value;
 
-	if (call->zone == NULL || !date_arg(fcinfo, call, 0, &value) ||
-		!convert(value, call->zone, &value))
+	if (zone == NULL || !date_arg(fcinfo, call, 0, &value) || !convert(value, zone, &value))
 		PG_RETURN_NULL();
 	PG_RETURN_INT64(value.time);
 }
@@ -352,15 +329,15 @@ PG_FUNCTION_INFO_V1(prepare_date_field);
 Datum
 prepare_date_field(PG_FUNCTION_ARGS)
 {
-	DateCall *call = call_state(fcinfo, 1, set_up_field);
+	DateCall *call = call_state_between(fcinfo, 1, 2, set_up_field);
+	const Zone *zone = zone_arg(fcinfo, call, 2);
 	DateField field = call->choice;
 	bool is_time = field >= DATE_FIELD_HOUR && field <= DATE_FIELD_MILLISECOND;
 	DateValue value;
 	int64 result;
 
-	if (call->zone == NULL || !date_arg(fcinfo, call, 0, &value) ||
-		(is_time && value.kind == DATE_ONLY) ||
-		!date_field(value, field, call->zone, &result))
+	if (zone == NULL || !date_arg(fcinfo, call, 0, &value) ||
+		(is_time && value.kind == DATE_ONLY) || !date_field(value, field, zone, &result))
 		PG_RETURN_NULL();
 	PG_RETURN_INT64(result);
 }
@@ -413,7 +390,8 @@ PG_FUNCTION_INFO_V1(prepare_working_difference);
 Datum
 prepare_working_difference(PG_FUNCTION_ARGS)
 {
-	DateCall *call = call_state(fcinfo, 5, set_up_working_difference);
+	DateCall *call = call_state_between(fcinfo, 5, 6, set_up_working_difference);
+	const Zone *zone = zone_arg(fcinfo, call, 6);
 	ArrayType *holidays = PG_GETARG_ARRAYTYPE_P(2);
 	DateValue start;
 	DateValue end;
@@ -430,9 +408,9 @@ prepare_working_difference(PG_FUNCTION_ARGS)
 		.holiday_count = ArrayGetNItems(ARR_NDIM(holidays), ARR_DIMS(holidays)),
 	};
 
-	if (call->zone == NULL || !date_arg(fcinfo, call, 0, &start) ||
+	if (zone == NULL || !date_arg(fcinfo, call, 0, &start) ||
 		!date_arg(fcinfo, call, 1, &end) ||
-		!working_difference(start, end, call->choice, call->zone, &days_off, &result))
+		!working_difference(start, end, call->choice, zone, &days_off, &result))
 		PG_RETURN_NULL();
 	PG_RETURN_INT64(result);
 }

@@ -70,17 +70,40 @@ slot_value(const Moment *moment, Slot slot)
 	}
 }
 
-static void
-append_number(StringInfo out, int value, int width)
+/* appendBinaryStringInfo() and its like cost more than the byte or two of most tokens. */
+static inline char *
+reserve(StringInfo out, int bytes)
 {
-	if (value < 0)
-		appendStringInfoChar(out, '-');
-	enlargeStringInfo(out, Max(width, 10));
+	if (unlikely(out->maxlen - out->len <= bytes))
+		enlargeStringInfo(out, bytes);
+	return out->data + out->len;
+}
 
-	char *end = pg_ultostr_zeropad(out->data + out->len, abs(value), width);
-
+static inline void
+end_at(StringInfo out, char *end)
+{
 	*end = '\0';
 	out->len = end - out->data;
+}
+
+static inline void
+append_number(StringInfo out, int value, int width)
+{
+	char *next = reserve(out, width + MAXINT8LEN);
+
+	if (value < 0)
+		*next++ = '-';
+	end_at(out, pg_ultostr_zeropad(next, abs(value), width));
+}
+
+static inline void
+append_literal(StringInfo out, const DateToken *token)
+{
+	char *next = reserve(out, token->count);
+
+	for (int i = 0; i < token->count; i++)
+		*next++ = token->text[i];
+	end_at(out, next);
 }
 
 static void
@@ -140,7 +163,7 @@ append_token(StringInfo out, const DateNames *names, const DateToken *token,
 	switch (token->type)
 	{
 		case TOKEN_LITERAL:
-			appendBinaryStringInfo(out, token->text, token->count);
+			append_literal(out, token);
 			break;
 		case TOKEN_NUMBER:
 		case TOKEN_YEAR:

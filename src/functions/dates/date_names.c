@@ -16,6 +16,7 @@
 #include "mb/pg_wchar.h"
 #include "utils/memutils.h"
 
+#include "functions/common/ascii.h"
 #include "functions/dates/date_tokens.h"
 
 #define MAX_KEPT_LOCALES 32
@@ -133,7 +134,8 @@ load_icu_names(const char *locale)
 	return names;
 }
 
-/* A pattern is compiled again when its zone changes, and ICU is too slow for that. */
+/* A pattern that comes from a cell is compiled for each row, and ICU is too slow for that.
+ */
 static const DateNames *
 kept_icu_names(const char *locale)
 {
@@ -220,9 +222,9 @@ match_name(const char *name, const char *text, const char *end)
 			return 0;
 		if (!IS_HIGHBIT_SET(*name | *text))
 		{
-			bool is_letter = (unsigned) ((*name | 0x20) - 'a') < 26;
+			char case_bit = is_ascii_letter(*name) ? 'a' - 'A' : 0;
 
-			if (((*name++ ^ *text++) & (is_letter ? ~0x20 : ~0)) != 0)
+			if (((*name++ ^ *text++) & ~case_bit) != 0)
 				return 0;
 			continue;
 		}

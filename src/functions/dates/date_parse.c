@@ -10,6 +10,7 @@
 
 #include "utils/datetime.h"
 
+#include "functions/common/ascii.h"
 #include "functions/dates/date_tokens.h"
 
 #define DAY_SLOTS                                                                          \
@@ -54,7 +55,7 @@ scan_number(const char *text, const char *end, int digits, int *result)
 
 	if (end - text > digits)
 		end = text + digits;
-	for (; next < end && (unsigned) (*next - '0') <= 9; next++)
+	for (; next < end && is_ascii_digit(*next); next++)
 		value = value * 10 + (*next - '0');
 	*result = value;
 	return next > text ? next : NULL;
@@ -82,8 +83,8 @@ scan_fraction(const char *text, const char *end, int digits, int *result)
 	const char *next = text;
 
 	*result = 0;
-	for (int unit = 100;
-		 next < end && next - text < digits && isdigit((unsigned char) *next); unit /= 10)
+	for (int unit = 100; next < end && next - text < digits && is_ascii_digit(*next);
+		 unit /= 10)
 		*result += (*next++ - '0') * unit;
 	return next > text ? next : NULL;
 }
@@ -106,8 +107,8 @@ scan_zone_id(const char *text, const char *end, Zone *result)
 {
 	const char *next = text;
 
-	while (next < end && next - text < NAMEDATALEN && !IS_HIGHBIT_SET(*next) &&
-		   (isalnum((unsigned char) *next) || strchr("/_+-:", *next)))
+	while (next < end && next - text < NAMEDATALEN &&
+		   (is_ascii_alnum(*next) || strchr("/_+-:", *next)))
 		next++;
 	while (next > text)
 	{
@@ -118,7 +119,7 @@ scan_zone_id(const char *text, const char *end, Zone *result)
 			*result = *zone;
 			return next;
 		}
-		while (--next > text && isalnum((unsigned char) *next))
+		while (--next > text && is_ascii_alnum(*next))
 			continue;
 	}
 	return NULL;

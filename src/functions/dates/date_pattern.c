@@ -8,6 +8,7 @@
  */
 #include "postgres.h"
 
+#include "functions/common/ascii.h"
 #include "functions/dates/date_tokens.h"
 
 #define MAX_PATTERN_BYTES 1000
@@ -61,12 +62,6 @@ typedef struct Problem
 } Problem;
 
 static bool
-is_letter(char c)
-{
-	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-static bool
 is_numeric(const DateToken *token)
 {
 	return token->type <= TOKEN_FRACTION;
@@ -114,7 +109,7 @@ compile_literal(const char *next, char *text, DateToken *token)
 	bool is_quoted = false;
 
 	*token = (DateToken){.type = TOKEN_LITERAL, .text = text};
-	for (; *next && (is_quoted || !is_letter(*next)); next++)
+	for (; *next && (is_quoted || !is_ascii_letter(*next)); next++)
 	{
 		if (next[0] == '\'' && next[1] != '\'')
 			is_quoted = !is_quoted;
@@ -160,7 +155,7 @@ compile_tokens(DatePattern *pattern, const char *source, DatePatternUse use,
 	{
 		DateToken *token = &pattern->tokens[pattern->token_count++];
 
-		if (!is_letter(*next))
+		if (!is_ascii_letter(*next))
 		{
 			next = compile_literal(next, literals + (next - source), token);
 			continue;

@@ -13,6 +13,7 @@
 #include "utils/hsearch.h"
 #include "utils/memutils.h"
 
+#include "functions/common/ascii.h"
 #include "functions/dates/zone.h"
 
 #define MAX_OFFSET (18 * SECS_PER_HOUR)
@@ -31,8 +32,7 @@ const Zone zone_utc = {"UTC", NULL, 0};
 static bool
 scan_two_digits(const char *text, const char *end, int *value)
 {
-	if (end - text < 2 || !isdigit((unsigned char) text[0]) ||
-		!isdigit((unsigned char) text[1]))
+	if (end - text < 2 || !is_ascii_digit(text[0]) || !is_ascii_digit(text[1]))
 		return false;
 	*value = (text[0] - '0') * 10 + text[1] - '0';
 	return true;
