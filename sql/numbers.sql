@@ -57,12 +57,12 @@ SELECT sub_a_b, mul_a_b, div_a_b FROM result;
 SELECT try_step('t', 'NumericalCombinator', '{"columns": ["f"]}');
 SELECT try_step('t', 'NumericalCombinator', '{"columns": ["f", "i"], "add": false, "sub": false, "mul": false, "div": false}');
 
--- the longest numeric has a mean, and stays if rounding would overflow; text that long is no number
+-- the longest numerics have no mean, and stay if rounding would overflow; text that long is no number
 CREATE TEMP TABLE longest AS SELECT s, s::numeric AS a, s::numeric AS b FROM repeat('9', 131072) AS s, generate_series(1, 2);
 SELECT try('longest', prepare.step('MeanProcessor', '{"columns": ["a", "b"], "outputColumn": "mean"}')
                    || prepare.step('RoundProcessor', '{"columns": ["b"], "precision": 1}')
                    || prepare.step('Window', '{"aggregates": [{"function": "variance", "column": "s"}]}'));
-SELECT DISTINCT mean = a AS is_mean, b = a AS stays, s_variance FROM result;
+SELECT DISTINCT mean, b = a AS stays, s_variance FROM result;
 
 -- notations: a typed column is read as it is
 CREATE TEMP TABLE prices (id int, p text, f float8);

@@ -38,29 +38,47 @@ operand_of(const Column *column, Oid typid)
 												   : cell_double(column->value);
 }
 
-/*
- * Scaling the terms down keeps their sum in range.  It also gives the quotient eight more
- * places than they have, where it would otherwise stop at about 16 digits.
- */
 static SqlExpr *
-numeric_mean(const List *numbers)
+calculation(SqlExpr *a, const char *op, SqlExpr *b)
 {
-	SqlExpr *scale = sql_literal("0.00000001", NUMERICOID);
-	SqlExpr *count = sql_template(INT4OID,
-								  list_length(numbers) <= FUNC_MAX_ARGS
-									  ? "num_nonnulls($1)"
-									  : "num_nonnulls(VARIADIC ARRAY[$1])",
-								  sql_commas(numbers));
+	return sql_call(a->typid, "prepare.calculate", a, sql_string(op), b);
+}
+
+/* Only a numeric with no declared precision can be long enough for a sum to overflow. */
+static bool
+has_unbounded_numeric(const List *columns)
+{
+	foreach_ptr(Column, column, columns)
+	{
+		if (cell_class(column->value) == CELL_NUMERIC && column->value->typmod < 0)
+			return true;
+	}
+	return false;
+}
+
+static SqlExpr *
+numeric_mean(const List *numbers, bool may_overflow)
+{
 	SqlExpr *sum = NULL;
 
 	foreach_ptr(SqlExpr, number, numbers)
 	{
-		SqlExpr *term = sql_template(NUMERICOID, "coalesce($1 * $2, 0)", number, scale);
+		SqlExpr *term = sql_call(NUMERICOID, "coalesce", number, sql_integer(0));
 
-		sum = sum ? sql_operator(NUMERICOID, sum, "+", term) : term;
+		if (sum == NULL)
+			sum = term;
+		else
+			sum = may_overflow ? calculation(sum, "+", term)
+							   : sql_operator(NUMERICOID, sum, "+", term);
 	}
-	return sql_template(NUMERICOID, "trim_scale($1 / (nullif($2, 0) * $3))", sum, count,
-						scale);
+
+	/* A quotient has about 16 digits, or as many places as its dividend. */
+	return sql_template(
+		NUMERICOID,
+		list_length(numbers) <= FUNC_MAX_ARGS
+			? "trim_scale(($1 + 0.000000) / nullif(num_nonnulls($2), 0))"
+			: "trim_scale(($1 + 0.000000) / nullif(num_nonnulls(VARIADIC ARRAY[$2]), 0))",
+		sum, sql_commas(numbers));
 }
 
 static void
@@ -77,7 +95,7 @@ compile_mean(Pipeline *pipeline, const Step *step)
 	if (numbers == NIL)
 		mean = sql_null(typid);
 	else if (typid == NUMERICOID)
-		mean = numeric_mean(numbers);
+		mean = numeric_mean(numbers, has_unbounded_numeric(columns));
 	else
 		mean = sql_call_list(typid, "prepare.mean_of",
 							 list_length(numbers) <= FUNC_MAX_ARGS
@@ -104,7 +122,7 @@ combination(Column *left, const char *op, Column *right)
 	SqlExpr *b = operand_of(right, typid);
 
 	if (cell_class(left->value) != CELL_INTEGER || cell_class(right->value) != CELL_INTEGER)
-		return sql_call(typid, "prepare.calculate", a, sql_string(op), b);
+		return calculation(a, op, b);
 
 	/* No integers can overflow these types, but a product can outgrow a float's digits. */
 	if (op[0] == '*' && typid == FLOAT8OID)
@@ -159,7 +177,7 @@ const Processor numbers_processors[] = {
 	{
 		.name = "MeanProcessor",
 		.summary = "Computes the mean of several columns, row by row.",
-		.notes = "Empty cells and text that is not a number are skipped. The result is `double precision`, or `numeric` if a column is `numeric` or `bigint` and none is a float.",
+		.notes = "Empty cells and text that is not a number are skipped. The result is `double precision`, or `numeric` if a column is `numeric` or `bigint` and none is a float. A sum beyond the range of `numeric` gives an empty cell.",
 		.params = PARAMS(SCOPE_PARAMS,
 			REQUIRED("outputColumn", PARAM_COLUMN, "The mean, after the last of the columns."),
 			OPTIONAL("useDefaultValue", PARAM_BOOLEAN, "false", "Give `defaultValue` to rows with no number."),
