@@ -71,6 +71,7 @@ note * qty
 length(note)
 note + 1
 toNumber(note)
+split(note, "/")[0] + split(note, "/")[-1]
 qty
 7
 $$);

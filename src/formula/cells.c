@@ -10,7 +10,7 @@
 
 #include "formula/function.h"
 
-#define AS_TEXT 1
+#define AS_TEXT 1 /* the variant of strval() */
 
 int
 cell_offset_position(const Term *term)

@@ -12,7 +12,7 @@
 
 #define MAX_RANGE_LENGTH 1000000
 
-#define FILTERING 1
+#define FILTERING 1 /* the variant of filter() */
 
 static Term *
 last_argument(const Term *term)

@@ -13,7 +13,7 @@
 #include "formula/function.h"
 #include "functions/text/digest.h"
 
-#define DECODING 1
+#define DECODING 1 /* the variant of fromBase64() */
 
 /* Returns the length that the result needs, or -1 for an unknown character set. */
 static int

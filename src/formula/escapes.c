@@ -12,7 +12,7 @@
 #include "formula/function.h"
 #include "functions/text/escape.h"
 
-#define DECODING 1
+#define DECODING 1 /* the variant of unescape() */
 
 static const char javascript_letters[] = "btnfr";
 static const char javascript_controls[] = "\b\t\n\f\r";

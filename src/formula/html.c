@@ -12,7 +12,7 @@
 
 #define NO_BREAK_SPACE 0xA0
 
-#define DEEP 1
+#define DEEP 1 /* the variant of htmlText() */
 
 static Value
 call_parse_html(const Call *call)

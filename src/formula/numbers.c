@@ -81,26 +81,26 @@ infer_abs(Term *term)
 		term->kinds |= KIND_DECIMAL;
 }
 
+static inline Value
+whole_number(Value number, double (*round_decimal)(double), PGFunction round_numeric)
+{
+	if (number.kind == KIND_NUMERIC)
+		return numeric_call(round_numeric, number);
+	if (number.kind == KIND_DECIMAL)
+		return truncated(decimal_value(round_decimal(number.decimal)));
+	return number;
+}
+
 static Value
 call_floor(const Call *call)
 {
-	Value number = call->args[0];
-
-	if (number.kind == KIND_NUMERIC)
-		return numeric_call(numeric_floor, number);
-	return number.kind == KIND_DECIMAL ? truncated(decimal_value(floor(number.decimal)))
-									   : number;
+	return whole_number(call->args[0], floor, numeric_floor);
 }
 
 static Value
 call_ceil(const Call *call)
 {
-	Value number = call->args[0];
-
-	if (number.kind == KIND_NUMERIC)
-		return numeric_call(numeric_ceil, number);
-	return number.kind == KIND_DECIMAL ? truncated(decimal_value(ceil(number.decimal)))
-									   : number;
+	return whole_number(call->args[0], ceil, numeric_ceil);
 }
 
 static Value

@@ -13,7 +13,7 @@
 #include "formula/function.h"
 #include "functions/text/regex.h"
 
-#define AT_LAST 1
+#define AT_LAST 1 /* the variant of rpartition() */
 
 /* The regex in the second argument, or NULL for a string. */
 static Regex *
