@@ -13,15 +13,14 @@
 
 typedef struct Symbol
 {
-	const char *text;
-	int length;
+	Slice text;
 	const char *code;
 	bool is_shared; /* other currencies use it too */
 } Symbol;
 
 /* clang-format off */
-#define OWN(text, code) {text, sizeof(text) - 1, code, false}
-#define SHARED(text, code) {text, sizeof(text) - 1, code, true}
+#define OWN(text, code) {{text, sizeof(text) - 1}, code, false}
+#define SHARED(text, code) {{text, sizeof(text) - 1}, code, true}
 
 static const Symbol symbols[] = {
 	SHARED("$", "USD"), OWN("€", "EUR"), SHARED("£", "GBP"), SHARED("¥", "JPY"),
@@ -112,7 +111,7 @@ find_symbol(Slice affix, Symbol *result)
 	}
 	for (size_t i = 0; i < lengthof(symbols); i++)
 	{
-		if (slice_equals(affix, (Slice){symbols[i].text, symbols[i].length}))
+		if (slice_equals(affix, symbols[i].text))
 		{
 			*result = symbols[i];
 			return true;
