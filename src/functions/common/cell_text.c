@@ -7,88 +7,19 @@
 
 #include "catalog/pg_type_d.h"
 #include "common/shortest_dec.h"
-#include "miscadmin.h"
-#include "utils/array.h"
 #include "utils/builtins.h"
-#include "utils/bytea.h"
+#include "utils/cash.h"
 #include "utils/date.h"
 #include "utils/datetime.h"
-#include "utils/float.h"
 #include "utils/fmgroids.h"
-#include "utils/guc.h"
 #include "utils/lsyscache.h"
 
 #include "functions/common/cell_text.h"
-#include "functions/common/slice.h"
-
-/* Assigning the variables costs nothing, where setting the GUCs per value would. */
-TextSettings
-fix_text_settings(void)
-{
-	static pg_tz *utc = NULL;
-	TextSettings saved = {DateStyle,	DateOrder,		  IntervalStyle, extra_float_digits,
-						  bytea_output, session_timezone, Array_nulls};
-
-	if (utc == NULL)
-		utc = pg_tzset("GMT");
-	restore_text_settings(&(TextSettings){USE_ISO_DATES, DATEORDER_YMD, INTSTYLE_POSTGRES,
-										  1, BYTEA_OUTPUT_HEX, utc, true});
-	return saved;
-}
-
-static bool
-may_name_zone(Oid typid, const char *input)
-{
-	if (typid != TIMESTAMPTZOID && typid != TIMESTAMPTZARRAYOID && typid != TIMETZOID &&
-		typid != TIMETZARRAYOID && typid != TSTZRANGEOID && typid != TSTZMULTIRANGEOID)
-		return false;
-	for (const char *c = input; *c; c++)
-	{
-		if (isalpha((unsigned char) c[0]) && isalpha((unsigned char) c[1]))
-			return true;
-	}
-	return false;
-}
-
-/* Changing the abbreviations reads a file, so it is done only where it can matter. */
-TextSettings
-fix_input_settings(Oid typid, const char *input)
-{
-	const char *name = "timezone_abbreviations";
-	int level = 0;
-
-	if (may_name_zone(typid, input) &&
-		strcmp(GetConfigOption(name, false, false), "Default") != 0)
-	{
-		level = NewGUCNestLevel();
-		set_config_option(name, "Default", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE,
-						  true, 0, false);
-	}
-
-	TextSettings saved = fix_text_settings();
-
-	saved.guc_level = level;
-	return saved;
-}
-
-void
-restore_text_settings(const TextSettings *settings)
-{
-	if (settings->guc_level > 0)
-		AtEOXact_GUC(true, settings->guc_level);
-	DateStyle = settings->date_style;
-	DateOrder = settings->date_order;
-	IntervalStyle = settings->interval_style;
-	extra_float_digits = settings->extra_float_digits;
-	bytea_output = settings->bytea_output;
-	session_timezone = settings->time_zone;
-	Array_nulls = settings->array_nulls;
-}
 
 static void
 append_float_digits(StringInfo out, const char *digits, int length)
 {
-	appendBinaryStringInfo(out, digits, length);
+	append_slice(out, (Slice){digits, length});
 	if (strpbrk(digits, ".eNI") == NULL)
 		appendBinaryStringInfo(out, ".0", 2);
 }
@@ -107,7 +38,7 @@ append_field(StringInfo out, char lead, int value, int width)
 	char field[16] = {lead};
 	char *end = pg_ultostr_zeropad(field + (lead != '\0'), value, width);
 
-	appendBinaryStringInfo(out, field, end - field);
+	append_slice(out, slice_between(field, end));
 }
 
 static void
@@ -159,6 +90,26 @@ append_timestamp_text(StringInfo out, Timestamp value, bool is_instant)
 		appendStringInfoChar(out, 'Z');
 }
 
+static void
+append_thousands(StringInfo out, uint64 value)
+{
+	if (value >= 1000)
+		append_thousands(out, value / 1000);
+	append_field(out, value >= 1000 ? ',' : '\0', (int) (value % 1000),
+				 value >= 1000 ? 3 : 1);
+}
+
+/* As cash_out() in the C locale.  Switching to that would take ten times as long. */
+static void
+append_money_text(StringInfo out, Cash cents)
+{
+	uint64 size = cents < 0 ? -(uint64) cents : (uint64) cents;
+
+	appendStringInfoString(out, cents < 0 ? "-$" : "$");
+	append_thousands(out, size / 100);
+	append_field(out, '.', (int) (size % 100), 2);
+}
+
 CellWriter *
 cell_writer(Oid typid, MemoryContext memory)
 {
@@ -167,6 +118,7 @@ cell_writer(Oid typid, MemoryContext memory)
 	bool is_varlena;
 
 	writer->base_type = getBaseType(typid);
+	writer->slow_settings = slow_settings_of(writer->base_type);
 	writer->gives_json = type_is_array(writer->base_type) || type_is_rowtype(typid);
 	if (writer->gives_json)
 		output = type_is_rowtype(typid) ? F_ROW_TO_JSON_RECORD : F_ARRAY_TO_JSON_ANYARRAY;
@@ -179,15 +131,13 @@ cell_writer(Oid typid, MemoryContext memory)
 static void
 append_varlena(StringInfo out, Datum value)
 {
-	text *bytes = DatumGetTextPP(value);
-
-	appendBinaryStringInfo(out, VARDATA_ANY(bytes), VARSIZE_ANY_EXHDR(bytes));
+	append_slice(out, slice_of_text(DatumGetTextPP(value)));
 }
 
 static void
 append_output(StringInfo out, CellWriter *writer, Datum value)
 {
-	TextSettings saved = fix_text_settings();
+	TextSettings saved = fix_output_settings(writer->slow_settings);
 
 	PG_TRY();
 	{
@@ -241,6 +191,9 @@ append_cell_text(StringInfo out, CellWriter *writer, Datum value)
 			break;
 		case NUMERICOID:
 			appendStringInfoString(out, OutputFunctionCall(&writer->output, value));
+			break;
+		case MONEYOID:
+			append_money_text(out, DatumGetCash(value));
 			break;
 		case DATEOID:
 			append_date_text(out, DatumGetDateADT(value));

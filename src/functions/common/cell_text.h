@@ -14,12 +14,14 @@
 #include "lib/stringinfo.h"
 
 #include "functions/common/slice.h"
+#include "functions/common/text_settings.h"
 
 typedef struct CellWriter
 {
 	Oid base_type;
 	FmgrInfo output; /* for types that have no case of their own */
 	bool gives_json;
+	int slow_settings;
 } CellWriter;
 
 extern CellWriter *cell_writer(Oid typid, MemoryContext memory);
@@ -31,25 +33,5 @@ extern Slice cell_slice(CellWriter *writer, Datum value);
 extern void append_double_text(StringInfo out, double value);
 extern void append_date_text(StringInfo out, int32 days);
 extern void append_timestamp_text(StringInfo out, Timestamp value, bool is_instant);
-
-/* The settings that types' input and output functions consult. */
-typedef struct TextSettings
-{
-	int date_style;
-	int date_order;
-	int interval_style;
-	int extra_float_digits;
-	int bytea_output;
-	struct pg_tz *time_zone;
-	bool array_nulls;
-	int guc_level; /* 0 unless a setting had to go through the GUC machinery */
-} TextSettings;
-
-/* Switches to ISO and UTC.  The caller must restore what it returns, on errors too. */
-extern TextSettings fix_text_settings(void);
-
-/* The same, for giving that text to that type's input function. */
-extern TextSettings fix_input_settings(Oid typid, const char *input);
-extern void restore_text_settings(const TextSettings *settings);
 
 #endif

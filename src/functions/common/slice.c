@@ -71,35 +71,58 @@ errmsg_about(const char *label, const char *problem, Slice cell)
 	return errmsg("%s: \"%s\"", problem, slice_abbreviated(cell));
 }
 
-static inline uint64
-read_eight_bytes(const char *position)
+#define EACH_BYTE(byte) (UINT64CONST(0x0101010101010101) * (byte))
+
+/* Sets the high bit of some byte exactly if one of the eight passes a test. */
+typedef uint64 (*ByteTest)(uint64 bytes, uint8 operand);
+
+static pg_attribute_always_inline bool
+has_byte_that(Slice slice, ByteTest test, uint8 operand)
 {
+	uint64 found = 0;
 	uint64 bytes;
 
-	memcpy(&bytes, position, sizeof(bytes));
+	if (slice.length < (int) sizeof(bytes))
+	{
+		for (int i = 0; i < slice.length; i++)
+			found |= test(EACH_BYTE((uint8) slice.data[i]), operand);
+	}
+	else
+	{
+		/* The last eight bytes may overlap those before them. */
+		int last = slice.length - (int) sizeof(bytes);
+
+		for (int i = 0; i < slice.length; i += sizeof(bytes))
+		{
+			memcpy(&bytes, slice.data + Min(i, last), sizeof(bytes));
+			found |= test(bytes, operand);
+		}
+	}
+	return (found & EACH_BYTE(0x80)) != 0;
+}
+
+static inline uint64
+is_beyond_ascii(uint64 bytes, uint8 unused)
+{
 	return bytes;
+}
+
+static inline uint64
+is_up_to(uint64 bytes, uint8 highest)
+{
+	return (bytes - EACH_BYTE(highest + 1)) & ~bytes;
 }
 
 bool
 slice_is_ascii(Slice slice)
 {
-	uint64 seen = 0;
+	return !has_byte_that(slice, is_beyond_ascii, 0);
+}
 
-	if (slice.length < (int) sizeof(uint64))
-	{
-		for (int i = 0; i < slice.length; i++)
-			seen |= (unsigned char) slice.data[i];
-	}
-	else
-	{
-		/* The last eight bytes may overlap those before them. */
-		const char *last = slice_end(slice) - sizeof(uint64);
-
-		for (const char *c = slice.data; c < last; c += sizeof(uint64))
-			seen |= read_eight_bytes(c);
-		seen |= read_eight_bytes(last);
-	}
-	return (seen & UINT64CONST(0x8080808080808080)) == 0;
+bool
+slice_has_byte_up_to(Slice slice, char highest)
+{
+	return has_byte_that(slice, is_up_to, highest);
 }
 
 int

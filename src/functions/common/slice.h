@@ -125,6 +125,7 @@ extern char *slice_abbreviated(Slice slice);
 extern int errmsg_about(const char *label, const char *problem, Slice cell);
 
 extern bool slice_is_ascii(Slice slice);
+extern bool slice_has_byte_up_to(Slice slice, char highest); /* which is ASCII */
 extern int slice_char_count(Slice slice);
 extern int slice_compare(Slice a, Slice b); /* by code point */
 
