@@ -122,6 +122,10 @@ extern List *step_columns(Pipeline *pipeline, const char *param);
 extern List *step_scope(Pipeline *pipeline);
 extern List *step_scope_existing(Pipeline *pipeline); /* warns of missing ones */
 
+/* column_write() if the param names a column.  Returns where the next one goes. */
+extern Column *step_optional_output(Pipeline *pipeline, const char *param, SqlExpr *value,
+									Column *after);
+
 /* A scoped step's output name, or "" for in place: it counts for one column only. */
 extern const char *step_scope_output(const Pipeline *pipeline, const char *param);
 

@@ -27,6 +27,14 @@ step_column(Pipeline *pipeline, const char *param)
 	return column_read(pipeline, step_string(pipeline->step, param));
 }
 
+Column *
+step_optional_output(Pipeline *pipeline, const char *param, SqlExpr *value, Column *after)
+{
+	if (!step_has(pipeline->step, param))
+		return after;
+	return column_write(pipeline, step_string(pipeline->step, param), value, after);
+}
+
 /* The editor leaves "" behind for a field that was never filled in. */
 static List *
 named_columns(Pipeline *pipeline, const List *names, ColumnLookup lookup)

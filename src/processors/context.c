@@ -15,14 +15,7 @@
 
 #include "compiler/processor.h"
 
-static void
-append_optional(Pipeline *pipeline, const char *param, SqlExpr *value)
-{
-	if (step_has(pipeline->step, param))
-		column_write(pipeline, step_string(pipeline->step, param), value, NULL);
-}
-
-/* As above, but says so if there is no value, and leaves the column empty. */
+/* If there is no value, says so and leaves the column empty. */
 static void
 append_if_known(Pipeline *pipeline, const char *param, SqlExpr *value, Oid typid)
 {
@@ -30,16 +23,18 @@ append_if_known(Pipeline *pipeline, const char *param, SqlExpr *value, Oid typid
 		report_note(pipeline->report,
 					psprintf("has no value for \"%s\"", step_string(pipeline->step, param)),
 					NULL);
-	append_optional(pipeline, param, value ? value : sql_null(typid));
+	step_optional_output(pipeline, param, value ? value : sql_null(typid), NULL);
 }
 
 static void
 compile_build_context(Pipeline *pipeline, const Step *step)
 {
-	append_optional(pipeline, "buildDateColumn", sql_verbatim(TIMESTAMPTZOID, "now()"));
-	append_optional(pipeline, "jobIdColumn",
-					sql_verbatim(TEXTOID, "to_char(now() AT TIME ZONE 'UTC', "
-										  "'\"Build_\"YYYY-MM-DD\"T\"HH24-MI-SS.US')"));
+	step_optional_output(pipeline, "buildDateColumn", sql_verbatim(TIMESTAMPTZOID, "now()"),
+						 NULL);
+	step_optional_output(pipeline, "jobIdColumn",
+						 sql_verbatim(TEXTOID, "to_char(now() AT TIME ZONE 'UTC', "
+											   "'\"Build_\"YYYY-MM-DD\"T\"HH24-MI-SS.US')"),
+						 NULL);
 	if (step_has(step, "buildDateColumn") || step_has(step, "jobIdColumn"))
 		step_varies(pipeline, "the clock");
 }

@@ -108,11 +108,10 @@ compile_chunks(Pipeline *pipeline, const Step *step)
 	Column *output =
 		column_output(pipeline, input, step_string(step, "outCol"), linitial(values));
 
-	if (step_has(step, "chunkIdCol"))
-		column_write(
-			pipeline, step_string(step, "chunkIdCol"),
-			sql_operator(INT8OID, sql_cast(lsecond(values), INT8OID), "-", sql_integer(1)),
-			output);
+	step_optional_output(
+		pipeline, "chunkIdCol",
+		sql_operator(INT8OID, sql_cast(lsecond(values), INT8OID), "-", sql_integer(1)),
+		output);
 }
 
 /* clang-format off */

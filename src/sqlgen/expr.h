@@ -127,6 +127,7 @@ extern SqlExpr *sql_double(double value);
 extern SqlExpr *sql_boolean(bool value);
 extern SqlExpr *sql_null(Oid typid);
 extern SqlExpr *sql_literal(const char *value, Oid typid);
+extern List *sql_string_list(const List *values);
 extern SqlExpr *sql_strings(const List *values); /* text[] */
 extern SqlExpr *sql_typed(SqlExpr *value); /* where a bare 'x' would not resolve to text */
 

@@ -120,14 +120,20 @@ sql_null(Oid typid)
 	return constant(typid, NULL, psprintf("NULL::%s", sql_type_name(typid, -1)));
 }
 
+List *
+sql_string_list(const List *values)
+{
+	List *literals = NIL;
+
+	foreach_ptr(const char, value, values)
+		literals = lappend(literals, sql_string(value));
+	return literals;
+}
+
 SqlExpr *
 sql_strings(const List *values)
 {
-	List *elements = NIL;
-
-	foreach_ptr(const char, value, values)
-		elements = lappend(elements, sql_string(value));
-	return sql_array(TEXTOID, elements);
+	return sql_array(TEXTOID, sql_string_list(values));
 }
 
 char *

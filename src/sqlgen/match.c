@@ -88,11 +88,8 @@ read_value(const SqlExpr *cell, const char *value, Datum *result)
 static char *
 value_text(const SqlExpr *cell, Datum value)
 {
-	StringInfoData written;
-
-	initStringInfo(&written);
-	append_cell_text(&written, cell_writer(cell->typid, CurrentMemoryContext), value);
-	return written.data;
+	return slice_to_cstring(
+		cell_slice(cell_writer(cell->typid, CurrentMemoryContext), value));
 }
 
 const char *
@@ -176,16 +173,6 @@ is_among(SqlExpr *value, const List *literals)
 	return sql_compare(value, "IN", sql_template(InvalidOid, "($1)", sql_commas(literals)));
 }
 
-static List *
-string_literals(const List *values)
-{
-	List *literals = NIL;
-
-	foreach_ptr(const char, value, values)
-		literals = lappend(literals, sql_string(value));
-	return literals;
-}
-
 /* The comparison in the column's own type, or NULL if the values do not allow one. */
 static SqlExpr *
 equals_as_typed(SqlExpr *cell, const List *values)
@@ -208,7 +195,7 @@ equals_as_typed(SqlExpr *cell, const List *values)
 	/* These call 1.0 and 1.00, or "a" and "a ", equal. */
 	if (typid == NUMERICOID || typid == BPCHAROID)
 		return sql_and(
-			list_make2(equal, is_among(cell_text(cell), string_literals(values))));
+			list_make2(equal, is_among(cell_text(cell), sql_string_list(values))));
 	return equal;
 }
 
@@ -218,7 +205,7 @@ equals_any(SqlExpr *cell, const List *keys, Normalization normalization)
 	SqlExpr *typed =
 		normalization == NORMALIZATION_EXACT ? equals_as_typed(cell, keys) : NULL;
 
-	return typed ? typed : is_among(match_key(cell, normalization), string_literals(keys));
+	return typed ? typed : is_among(match_key(cell, normalization), sql_string_list(keys));
 }
 
 static SqlExpr *

@@ -8,7 +8,6 @@
 #include <arpa/inet.h>
 
 #include "functions/common/ascii.h"
-#include "functions/common/slice_list.h"
 #include "functions/numbers/number.h"
 #include "functions/text/escape.h"
 #include "functions/web/web.h"
@@ -23,17 +22,6 @@ find_byte(const char *start, const char *end, char byte)
 	const char *found = memchr(start, byte, end - start);
 
 	return found ? found : end;
-}
-
-/* These two read every byte, which is quicker than a branch on each. */
-static bool
-has_byte_up_to(const char *start, const char *end, unsigned char highest)
-{
-	unsigned char lowest = PG_UINT8_MAX;
-
-	for (const char *c = start; c < end; c++)
-		lowest = Min(lowest, (unsigned char) *c);
-	return lowest <= highest;
 }
 
 /* Labels joined by single dots.  Letters outside ASCII count, as in "münchen.de". */
@@ -56,6 +44,7 @@ is_host_name(const char *start, const char *end)
 	uint8 previous = DOT;
 	bool is_valid = start < end;
 
+	/* Reading on after a fault is quicker than a branch on each byte. */
 	for (const char *c = start; c < end; c++)
 	{
 		uint8 class = classes[(uint8) *c];
@@ -97,7 +86,7 @@ parse_authority(const char *start, const char *end, Url *url)
 
 	url->host = slice_between(host, host_end);
 	url->port = port;
-	return !has_byte_up_to(start, host, ' ');
+	return !slice_has_byte_up_to(slice_between(start, host), ' ');
 }
 
 bool
@@ -120,7 +109,8 @@ parse_url(const char *text, int length, Url *result)
 	const char *path = find_byte(authority, query, '/');
 
 	/* Logs hold unescaped spaces after the host, so only control characters are refused. */
-	if (!parse_authority(authority, path, &url) || has_byte_up_to(path, end, ' ' - 1))
+	if (!parse_authority(authority, path, &url) ||
+		slice_has_byte_up_to(slice_between(path, end), ' ' - 1))
 		return false;
 
 	url.scheme = slice_between(text, c);
@@ -140,7 +130,7 @@ parse_email(const char *text, int length, Email *result)
 	const char *end = text + length;
 	const char *at = find_byte(text, end, '@');
 
-	if (at == text || at == end || has_byte_up_to(text, at, ' ') ||
+	if (at == text || at == end || slice_has_byte_up_to(slice_between(text, at), ' ') ||
 		!is_host_name(at + 1, end) || find_byte(at, end, '.') == end || end[-1] == '.')
 		return false;
 
@@ -158,7 +148,8 @@ is_query_string(const char *text, int length)
 {
 	const char *end = text + length;
 
-	if (length == 0 || has_byte_up_to(text, end, ' ') || parse_url(text, length, NULL))
+	if (length == 0 || slice_has_byte_up_to(slice_between(text, end), ' ') ||
+		parse_url(text, length, NULL))
 		return false;
 
 	for (const char *pair = text; pair < end;)
@@ -202,56 +193,6 @@ parse_ip_address(const char *text, int length, inet *result)
 	return true;
 }
 
-#define PARSE_ARGUMENT(parser, result)                                                     \
-	do                                                                                     \
-	{                                                                                      \
-		text *cell = PG_GETARG_TEXT_PP(0);                                                 \
-                                                                                           \
-		if (!parser(VARDATA_ANY(cell), VARSIZE_ANY_EXHDR(cell), result))                   \
-			PG_RETURN_NULL();                                                              \
-	} while (0)
-
-#define PART_FUNCTION(name, type, parser, member)                                          \
-	PG_FUNCTION_INFO_V1(name);                                                             \
-	Datum name(PG_FUNCTION_ARGS)                                                           \
-	{                                                                                      \
-		type parsed;                                                                       \
-                                                                                           \
-		PARSE_ARGUMENT(parser, &parsed);                                                   \
-		return slice_result(fcinfo, parsed.member);                                        \
-	}                                                                                      \
-	extern int no_such_variable
-
-PART_FUNCTION(prepare_url_scheme, Url, parse_url, scheme);
-PART_FUNCTION(prepare_url_host, Url, parse_url, host);
-PART_FUNCTION(prepare_url_path, Url, parse_url, path);
-PART_FUNCTION(prepare_url_query, Url, parse_url, query);
-PART_FUNCTION(prepare_url_anchor, Url, parse_url, anchor);
-PART_FUNCTION(prepare_email_local_part, Email, parse_email, local_part);
-PART_FUNCTION(prepare_email_domain, Email, parse_email, domain);
-
-PG_FUNCTION_INFO_V1(prepare_url_port);
-
-Datum
-prepare_url_port(PG_FUNCTION_ARGS)
-{
-	Url url;
-
-	PARSE_ARGUMENT(parse_url, &url);
-	PG_RETURN_INT64(url.port);
-}
-
-PG_FUNCTION_INFO_V1(prepare_to_inet);
-
-Datum
-prepare_to_inet(PG_FUNCTION_ARGS)
-{
-	inet *address = palloc_object(inet);
-
-	PARSE_ARGUMENT(parse_ip_address, address);
-	PG_RETURN_INET_P(address);
-}
-
 /* A part with a broken escape stays as written, rather than be lost. */
 static Slice *
 decoded_part(const char *start, const char *end)
@@ -262,28 +203,23 @@ decoded_part(const char *start, const char *end)
 	return slice_box(decoded.data ? decoded : written);
 }
 
-PG_FUNCTION_INFO_V1(prepare_query_pairs);
-
-Datum
-prepare_query_pairs(PG_FUNCTION_ARGS)
+List *
+query_pairs(Slice query)
 {
-	Slice cell = PG_GETARG_SLICE(0);
-	const char *end = slice_end(cell);
-	const char *pair = cell.data + (cell.length > 0 && cell.data[0] == '?');
+	bool has_mark = query.length > 0 && query.data[0] == '?';
+	Splitter pairs = {slice_between(query.data + has_mark, slice_end(query)),
+					  slice_of_cstring("&")};
 	List *parts = NIL;
 
-	while (pair < end)
+	for (Slice pair; splitter_next(&pairs, &pair);)
 	{
-		const char *pair_end = find_byte(pair, end, '&');
-		const char *equals = find_byte(pair, pair_end, '=');
+		const char *equals = memchr(pair.data, '=', pair.length);
 
-		CHECK_FOR_INTERRUPTS();
-		if (equals > pair && equals < pair_end)
+		if (equals && equals > pair.data)
 		{
-			parts = lappend(parts, decoded_part(pair, equals));
-			parts = lappend(parts, decoded_part(equals + 1, pair_end));
+			parts = lappend(parts, decoded_part(pair.data, equals));
+			parts = lappend(parts, decoded_part(equals + 1, slice_end(pair)));
 		}
-		pair = pair_end + 1;
 	}
-	return slices_to_array(parts);
+	return parts;
 }
