@@ -10,9 +10,10 @@ SELECT i AS id, i / 4 AS owner, 'k' || i % 4 AS label, 'c' || i % 10 AS category
 FROM generate_series(1, :rows) AS i;
 ALTER TABLE shapes ADD PRIMARY KEY (id);
 CREATE TABLE binary_docs AS SELECT doc::jsonb AS doc FROM shapes;
+CREATE TABLE binary_lists AS SELECT list::jsonb AS list FROM shapes;
 CREATE TABLE pivoted AS SELECT id, owner, label, q1 FROM shapes;
 ALTER TABLE pivoted ADD PRIMARY KEY (id);
-VACUUM (FREEZE, ANALYZE) shapes, binary_docs, pivoted;
+VACUUM (FREEZE, ANALYZE) shapes, binary_docs, binary_lists, pivoted;
 
 -- Both sides read "inputs" from the view "input".
 CREATE PROCEDURE compare_shape(work text, inputs text, type text, params jsonb, peer_query text)
@@ -41,6 +42,10 @@ CALL compare_shape(NULL, 'id, list FROM shapes', 'ArrayFold', '{"column": "list"
     $$SELECT id, json_array_elements_text(list::json) FROM input$$);
 CALL compare_shape(NULL, 'list FROM shapes', 'ArrayExtractProcessor', '{"input": "list", "mode": "INDEX", "index": 1}',
     $$SELECT list::json ->> 1 FROM input$$);
+CALL compare_shape('jsonb', 'list FROM binary_lists', 'ArrayExtractProcessor', '{"input": "list", "mode": "RANGE", "begin": 1, "end": 3}',
+    $$SELECT jsonb_path_query_array(list, '$[1 to 2]') FROM input$$);
+CALL compare_shape('jsonb', 'list FROM binary_lists', 'ConcatArrays', '{"inputColumns": ["list", "list"], "outputColumn": "twice"}',
+    $$SELECT list, list || list FROM input$$);
 CALL compare_shape(NULL, 'list FROM shapes', 'ArraySortProcessor', '{"input": "list", "sortingType": "NUM"}',
     $$SELECT array_to_json(ARRAY(SELECT json_array_elements_text(list::json)::int ORDER BY 1))::text FROM input$$);
 CALL compare_shape(NULL, 'id, category, q1 FROM shapes', 'NestProcessor', '{"appliesTo": "ALL", "outputColumn": "o"}',

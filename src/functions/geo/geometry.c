@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+#include "functions/common/ascii.h"
 #include "functions/geo/geometry_read.h"
 
 /* Beyond any map, and low enough that areas and buffers do not overflow. */
@@ -125,7 +126,7 @@ parse_notations(const char *text, int length, bool allow_pair, Geometry *result)
 	*result = (Geometry){0};
 	if (*text == '{')
 		result->shape = read_geojson(result, cell);
-	else if (isalpha((unsigned char) *text))
+	else if (is_ascii_letter(*text))
 		result->shape = read_wkt(result, cell);
 	else if (memchr(text, ',', cell.length) == NULL)
 		result->shape = read_hex_wkb(result, cell);

@@ -11,7 +11,7 @@
 
 #include "utils/builtins.h"
 
-#include "functions/common/slice.h"
+#include "functions/common/ascii.h"
 #include "functions/json/json_tree.h"
 
 #define REPLACEMENT_CHARACTER 0xFFFD
@@ -128,7 +128,7 @@ skip_digits(char **cursor)
 {
 	char *start = *cursor;
 
-	while (**cursor >= '0' && **cursor <= '9')
+	while (is_ascii_digit(**cursor))
 		(*cursor)++;
 	return *cursor > start;
 }

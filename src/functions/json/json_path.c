@@ -36,8 +36,7 @@ compare_numbers(const JsonNode *a, const JsonNode *b)
 		return UNORDERED;
 	if (left != right)
 		return left < right ? -1 : 1;
-	return sign_of(
-		json_compare_digits((Slice){a->text, a->length}, (Slice){b->text, b->length}));
+	return sign_of(json_compare_digits(json_tree_text(a), json_tree_text(b)));
 }
 
 /* -1, 0, 1 or UNORDERED.  Beside a number, a string is read as one. */

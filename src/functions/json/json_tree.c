@@ -101,7 +101,7 @@ json_tree_append(StringInfo out, const JsonNode *node)
 	else if (node->kind == JSON_KIND_STRING)
 		append_json_string(out, node->text, node->length);
 	else
-		appendBinaryStringInfo(out, node->text, node->length);
+		append_slice(out, json_tree_text(node));
 }
 
 text *

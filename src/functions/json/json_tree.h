@@ -1,6 +1,6 @@
 /*-------------------------------------------------------------------------
  * json_tree.h
- *	  The JSON in a cell, as a tree.
+ *	  The JSON in a cell, as a tree.  json_parse.c reads it from text.
  *
  * Numbers keep their digits and objects their order, which jsonb would not.
  * Bad input never raises.  All memory belongs to the current context.
@@ -54,6 +54,13 @@ static inline bool
 json_tree_is(const JsonNode *node, JsonKind kind)
 {
 	return node != NULL && node->kind == kind;
+}
+
+/* Of a scalar */
+static inline Slice
+json_tree_text(const JsonNode *node)
+{
+	return (Slice){node->text, node->length};
 }
 
 /* NIL unless the node is an array. */

@@ -19,7 +19,13 @@
 static inline JsonValue
 stored_value(JsonKind kind, Slice stored)
 {
-	return (JsonValue){kind, NULL, stored};
+	return (JsonValue){kind, true, stored.length, .stored = stored.data};
+}
+
+static inline Slice
+stored_text(JsonValue value)
+{
+	return (Slice){value.stored, value.length};
 }
 
 static inline JsonValue
@@ -33,7 +39,7 @@ container_value(const JsonbContainer *container)
 static inline const JsonbContainer *
 container_of(const JsonValue *value)
 {
-	return (const JsonbContainer *) value->stored.data;
+	return (const JsonbContainer *) value->stored;
 }
 
 JsonValue
@@ -92,10 +98,10 @@ entry_at(const JsonbContainer *container, int index)
 JsonItems
 json_items(const JsonValue *value)
 {
-	if (value->node)
-		return (JsonItems){list_length(value->node->items), .nodes = value->node->items};
 	if (value->kind < JSON_KIND_ARRAY)
 		return (JsonItems){0};
+	if (!value->is_jsonb)
+		return (JsonItems){list_length(value->node->items), .nodes = value->node->items};
 
 	const JsonbContainer *container = container_of(value);
 
@@ -122,7 +128,7 @@ json_next_item(JsonItems *items, Slice *key, JsonValue *item)
 	}
 
 	*key = JsonContainerIsObject(container)
-			   ? read_entry(container, index, &items->key_offset).stored
+			   ? stored_text(read_entry(container, index, &items->key_offset))
 			   : NO_SLICE;
 	*item =
 		read_entry(container, first_value_entry(container) + index, &items->value_offset);
@@ -132,7 +138,9 @@ json_next_item(JsonItems *items, Slice *key, JsonValue *item)
 JsonValue
 json_value_member(const JsonValue *object, const char *key)
 {
-	if (object->node || object->kind != JSON_KIND_OBJECT)
+	if (object->kind != JSON_KIND_OBJECT)
+		return JSON_NULL;
+	if (!object->is_jsonb)
 		return json_value_of_node(json_tree_member(object->node, key));
 
 	/* Keys are sorted by length, and then by bytes. */
@@ -142,7 +150,7 @@ json_value_member(const JsonValue *object, const char *key)
 	for (int low = 0, high = JsonContainerSize(container); low < high;)
 	{
 		int middle = low + (high - low) / 2;
-		Slice found = entry_at(container, middle).stored;
+		Slice found = stored_text(entry_at(container, middle));
 		int order = found.length != length ? found.length - length
 										   : memcmp(found.data, key, length);
 
@@ -159,7 +167,9 @@ json_value_member(const JsonValue *object, const char *key)
 JsonValue
 json_value_element(const JsonValue *array, int index)
 {
-	if (array->node || array->kind != JSON_KIND_ARRAY)
+	if (array->kind != JSON_KIND_ARRAY)
+		return JSON_NULL;
+	if (!array->is_jsonb)
 		return json_value_of_node(json_tree_element(array->node, index));
 
 	int count = JsonContainerSize(container_of(array));
@@ -173,9 +183,9 @@ static Slice
 scalar_text(const JsonValue *value)
 {
 	if (value->kind != JSON_KIND_NUMBER)
-		return value->stored;
-	return slice_of_cstring(DatumGetCString(
-		DirectFunctionCall1(numeric_out, PointerGetDatum(value->stored.data))));
+		return stored_text(*value);
+	return slice_of_cstring(
+		DatumGetCString(DirectFunctionCall1(numeric_out, PointerGetDatum(value->stored))));
 }
 
 static JsonNode *
@@ -207,8 +217,7 @@ tree_of_jsonb(const JsonValue *value, int depth)
 JsonNode *
 json_value_tree(const JsonValue *value)
 {
-	return value->node || value->stored.data == NULL ? value->node
-													 : tree_of_jsonb(value, 0);
+	return value->is_jsonb ? tree_of_jsonb(value, 0) : value->node;
 }
 
 Slice
@@ -217,8 +226,7 @@ json_cell(const JsonValue *value)
 	if (value->kind == JSON_KIND_NULL)
 		return NO_SLICE;
 	if (value->kind < JSON_KIND_ARRAY)
-		return value->node ? (Slice){value->node->text, value->node->length}
-						   : scalar_text(value);
+		return value->is_jsonb ? scalar_text(value) : json_tree_text(value->node);
 
 	JsonNode *tree = json_value_tree(value);
 	StringInfoData json;
@@ -228,59 +236,4 @@ json_cell(const JsonValue *value)
 	init_buffer(&json, 16 * list_length(tree->items));
 	json_tree_append(&json, tree);
 	return slice_of_buffer(&json);
-}
-
-void
-json_array_start(JsonArrayWriter *writer, Oid typid)
-{
-	writer->binary = NULL;
-	if (typid == JSONBOID)
-		pushJsonbValue(&writer->binary, WJB_BEGIN_ARRAY, NULL);
-	else
-		start_text(&writer->text);
-}
-
-static JsonbValue
-server_value(const JsonValue *value)
-{
-	char *data = (char *) value->stored.data;
-
-	switch (value->kind)
-	{
-		case JSON_KIND_NULL:
-			return (JsonbValue){jbvNull};
-		case JSON_KIND_BOOLEAN:
-			return (JsonbValue){jbvBool, {.boolean = data[0] == 't'}};
-		case JSON_KIND_NUMBER:
-			return (JsonbValue){jbvNumeric, {.numeric = (Numeric) data}};
-		case JSON_KIND_STRING:
-			return (JsonbValue){jbvString, {.string = {value->stored.length, data}}};
-		default:
-			return (JsonbValue){jbvBinary, {.binary.data = (JsonbContainer *) data}};
-	}
-}
-
-void
-json_array_add(JsonArrayWriter *writer, const JsonValue *element)
-{
-	CHECK_FOR_INTERRUPTS();
-	if (writer->binary)
-	{
-		JsonbValue value = server_value(element);
-
-		pushJsonbValue(&writer->binary, WJB_ELEM, &value);
-		return;
-	}
-	appendStringInfoCharMacro(&writer->text, writer->text.len > VARHDRSZ ? ',' : '[');
-	json_tree_append(&writer->text, element->node);
-}
-
-Datum
-json_array_finish(JsonArrayWriter *writer)
-{
-	if (writer->binary)
-		return JsonbPGetDatum(
-			JsonbValueToJsonb(pushJsonbValue(&writer->binary, WJB_END_ARRAY, NULL)));
-	appendStringInfoString(&writer->text, writer->text.len > VARHDRSZ ? "]" : "[]");
-	return finish_text(&writer->text);
 }

@@ -14,11 +14,17 @@
 #include "functions/common/slice.h"
 #include "functions/json/json_tree.h"
 
+/* Small enough to be returned in registers */
 typedef struct JsonValue
 {
-	JsonKind kind;
-	JsonNode *node; /* NULL in jsonb */
-	Slice stored;	/* in jsonb: a string, a Numeric, a container, or a keyword's text */
+	uint8 kind; /* a JsonKind */
+	bool is_jsonb;
+	int length; /* of a string or keyword in jsonb */
+	union
+	{
+		JsonNode *node;
+		const char *stored; /* that text, a Numeric, or a JsonbContainer */
+	};
 } JsonValue;
 
 /* Reads the elements or members of a value in order. */
@@ -52,7 +58,7 @@ json_argument(FunctionCallInfo fcinfo)
 static inline JsonValue
 json_value_of_node(JsonNode *node)
 {
-	return (JsonValue){node ? node->kind : JSON_KIND_NULL, node};
+	return (JsonValue){node ? node->kind : JSON_KIND_NULL, .node = node};
 }
 
 /* NULL if it nests too deep. */
@@ -75,7 +81,8 @@ json_result(FunctionCallInfo fcinfo, JsonValue value)
 	return slice_result(fcinfo, json_cell(&value));
 }
 
-/* Writes an array of values that are all in trees, as text, or all in jsonb, as jsonb. */
+/* In json_array_writer.c.  Values from trees make text, and values from jsonb make jsonb.
+ */
 typedef struct JsonArrayWriter
 {
 	JsonbParseState *binary; /* NULL for text */
