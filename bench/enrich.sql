@@ -85,5 +85,8 @@ SELECT NOT EXISTS (TABLE prepare.ip_locations) AND NOT EXISTS (TABLE prepare.cur
         '{"inCol": "ip", "extract_country": true, "extract_city": true}'));
     CALL measure('convert currency by day', 'hits', prepare.step('CurrencyConverterProcessor', '{"inputColumn": "amount",
         "outputColumn": "eur", "inputCurrency": "USD", "outputCurrency": "EUR", "dateInput": "COLUMN", "refDateColumn": "day"}'));
+    CREATE VIEW bills AS SELECT amount::text, CASE WHEN id % 3 = 0 THEN 'EUR' ELSE 'USD' END AS code, day::text FROM hits;
+    CALL measure('convert currency by day and code, all text', 'bills', prepare.step('CurrencyConverterProcessor', '{"inputColumn": "amount",
+        "outputColumn": "usd", "isCurrencyFromColumn": true, "refCurrencyColumn": "code", "outputCurrency": "USD", "dateInput": "COLUMN", "refDateColumn": "day"}'));
     TRUNCATE prepare.ip_locations, prepare.currency_rates;
 \endif

@@ -165,7 +165,7 @@ SELECT prepare.json_flatten(object, open_arrays => true) = prepare.json_flatten(
        prepare.json_element(list, -2) = prepare.json_element(list::text, -2) AS element,
        prepare.json_slice(list, 30, -3) = prepare.json_slice(list::text, 30, -3)::jsonb AS slice,
        prepare.json_sort(list) = prepare.json_sort(list::text)::jsonb AS sort,
-       prepare.jsonb_concat(ARRAY[list, NULL, object, list]) = list || list AS concat,
+       ROW(prepare.jsonb_concat(ARRAY[list, NULL, object, list]))::record *= ROW(list || list)::record AS concat_by_bytes,
        prepare.jsonb_zip(ARRAY[list, object], '{a,b}') = prepare.json_zip(ARRAY[list::text, object::text], '{a,b}') AS zip
 FROM docs;
 

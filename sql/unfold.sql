@@ -84,3 +84,4 @@ SELECT prepare.tally('{a,b,b}', known, '', '', true), prepare.column_number('b',
 FROM (VALUES ('{a}'::text[]), ('{b,a}'), ('{}')) AS per_row(known);
 SELECT prepare.tally('{a,NULL}', '{a}', 'no column', 'Add one.', true);
 SELECT prepare.tallied('{1}', 2), prepare.tallied('{1}', 0), prepare.tallied('{NULL,1}', 2), prepare.tallied('{}', 1);
+SELECT array_agg(prepare.cell_at('{a,NULL,bcdef,g}', n)), prepare.cell_at('{{a}}', 1) FROM generate_series(0, 5) AS n;

@@ -334,8 +334,9 @@ discover_write_spread(Pipeline *pipeline, KnownNames known, SqlExpr *call,
 	{
 		SqlExpr *position = sql_integer(foreach_current_index(name) + 1);
 
-		after = discover_write(pipeline, prefix, name,
-							   sql_template(TEXTOID, "($1)[$2]", cells, position), after);
+		after =
+			discover_write(pipeline, prefix, name,
+						   sql_call(TEXTOID, "prepare.cell_at", cells, position), after);
 	}
 }
 

@@ -1,6 +1,9 @@
 /*-------------------------------------------------------------------------
  * json_array_writer.c
  *	  Writes an array of JSON values, in the form that they were read from.
+ *
+ * An element of jsonb is copied as it is stored, where pushJsonbValue() would take a
+ * container apart.  utils/jsonb.h describes the layout.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
@@ -12,54 +15,81 @@
 void
 json_array_start(JsonArrayWriter *writer, Oid typid)
 {
-	writer->binary = NULL;
-	if (typid == JSONBOID)
-		pushJsonbValue(&writer->binary, WJB_BEGIN_ARRAY, NULL);
+	writer->is_jsonb = typid == JSONBOID;
+	writer->count = 0;
+	start_text(&writer->out);
+	if (writer->is_jsonb)
+	{
+		writer->out.len += offsetof(JsonbContainer, children);
+		init_buffer(&writer->data, 100);
+	}
 	else
-		start_text(&writer->text);
+		appendStringInfoCharMacro(&writer->out, '[');
 }
 
-static JsonbValue
-server_value(const JsonValue *value)
+static JEntry
+entry_type(const JsonValue *value)
 {
-	char *data = (char *) value->stored;
-
 	switch (value->kind)
 	{
 		case JSON_KIND_NULL:
-			return (JsonbValue){jbvNull};
+			return JENTRY_ISNULL;
 		case JSON_KIND_BOOLEAN:
-			return (JsonbValue){jbvBool, {.boolean = data[0] == 't'}};
+			return value->stored[0] == 't' ? JENTRY_ISBOOL_TRUE : JENTRY_ISBOOL_FALSE;
 		case JSON_KIND_NUMBER:
-			return (JsonbValue){jbvNumeric, {.numeric = (Numeric) data}};
+			return JENTRY_ISNUMERIC;
 		case JSON_KIND_STRING:
-			return (JsonbValue){jbvString, {.string = {value->length, data}}};
+			return JENTRY_ISSTRING;
 		default:
-			return (JsonbValue){jbvBinary, {.binary.data = (JsonbContainer *) data}};
+			return JENTRY_ISCONTAINER;
 	}
+}
+
+static void
+add_stored(JsonArrayWriter *writer, const JsonValue *element)
+{
+	StringInfo data = &writer->data;
+	int start = data->len;
+	JEntry entry = entry_type(element);
+
+	if (entry == JENTRY_ISNUMERIC || entry == JENTRY_ISCONTAINER)
+		append_slice(data, (Slice){"\0\0\0", INTALIGN(start) - start});
+	if (element->kind >= JSON_KIND_NUMBER)
+		append_slice(data, (Slice){element->stored, element->length});
+	if (data->len + writer->out.len > JENTRY_OFFLENMASK)
+		ereport(ERROR,
+				(errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				 errmsg("jsonb array exceeds the maximum of %d bytes", JENTRY_OFFLENMASK)));
+
+	entry |= writer->count % JB_OFFSET_STRIDE == 0 ? JENTRY_HAS_OFF | data->len
+												   : data->len - start;
+	append_slice(&writer->out, (Slice){(const char *) &entry, sizeof(entry)});
 }
 
 void
 json_array_add(JsonArrayWriter *writer, const JsonValue *element)
 {
 	CHECK_FOR_INTERRUPTS();
-	if (writer->binary)
+	if (writer->is_jsonb)
+		add_stored(writer, element);
+	else
 	{
-		JsonbValue value = server_value(element);
-
-		pushJsonbValue(&writer->binary, WJB_ELEM, &value);
-		return;
+		if (writer->count > 0)
+			appendStringInfoCharMacro(&writer->out, ',');
+		json_tree_append(&writer->out, element->node);
 	}
-	appendStringInfoCharMacro(&writer->text, writer->text.len > VARHDRSZ ? ',' : '[');
-	json_tree_append(&writer->text, element->node);
+	writer->count++;
 }
 
 Datum
 json_array_finish(JsonArrayWriter *writer)
 {
-	if (writer->binary)
-		return JsonbPGetDatum(
-			JsonbValueToJsonb(pushJsonbValue(&writer->binary, WJB_END_ARRAY, NULL)));
-	appendStringInfoString(&writer->text, writer->text.len > VARHDRSZ ? "]" : "[]");
-	return finish_text(&writer->text);
+	if (writer->is_jsonb)
+	{
+		((Jsonb *) writer->out.data)->root.header = JB_FARRAY | writer->count;
+		append_slice(&writer->out, slice_of_buffer(&writer->data));
+	}
+	else
+		appendStringInfoCharMacro(&writer->out, ']');
+	return finish_text(&writer->out);
 }

@@ -29,11 +29,12 @@ stored_text(JsonValue value)
 }
 
 static inline JsonValue
-container_value(const JsonbContainer *container)
+container_value(Slice stored)
 {
-	return stored_value(JsonContainerIsObject(container) ? JSON_KIND_OBJECT
-														 : JSON_KIND_ARRAY,
-						(Slice){(const char *) container});
+	const JsonbContainer *container = (const JsonbContainer *) stored.data;
+
+	return stored_value(
+		JsonContainerIsObject(container) ? JSON_KIND_OBJECT : JSON_KIND_ARRAY, stored);
 }
 
 static inline const JsonbContainer *
@@ -49,7 +50,10 @@ json_value_read(Datum cell, Oid typid)
 	{
 		Jsonb *document = DatumGetJsonbP(cell);
 
-		return JB_ROOT_IS_SCALAR(document) ? JSON_NULL : container_value(&document->root);
+		return JB_ROOT_IS_SCALAR(document)
+				   ? JSON_NULL
+				   : container_value(
+						 (Slice){VARDATA(document), VARSIZE(document) - VARHDRSZ});
 	}
 
 	Slice json = slice_of_text(DatumGetTextPP(cell));
@@ -77,9 +81,10 @@ read_entry(const JsonbContainer *container, int index, uint32 *offset)
 	if (JBE_ISSTRING(entry))
 		return stored_value(JSON_KIND_STRING, slice_between(data + start, data + *offset));
 	if (JBE_ISNUMERIC(entry))
-		return stored_value(JSON_KIND_NUMBER, (Slice){data + INTALIGN(start)});
+		return stored_value(JSON_KIND_NUMBER,
+							slice_between(data + INTALIGN(start), data + *offset));
 	if (JBE_ISCONTAINER(entry))
-		return container_value((const JsonbContainer *) (data + INTALIGN(start)));
+		return container_value(slice_between(data + INTALIGN(start), data + *offset));
 	if (JBE_ISNULL(entry))
 		return stored_value(JSON_KIND_NULL, slice_of_cstring("null"));
 	return stored_value(JSON_KIND_BOOLEAN, JBE_ISBOOL_TRUE(entry)

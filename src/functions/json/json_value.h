@@ -19,11 +19,11 @@ typedef struct JsonValue
 {
 	uint8 kind; /* a JsonKind */
 	bool is_jsonb;
-	int length; /* of a string or keyword in jsonb */
+	int length; /* of what is stored */
 	union
 	{
 		JsonNode *node;
-		const char *stored; /* that text, a Numeric, or a JsonbContainer */
+		const char *stored; /* a string's or keyword's text, a Numeric, or a container */
 	};
 } JsonValue;
 
@@ -85,8 +85,10 @@ json_result(FunctionCallInfo fcinfo, JsonValue value)
  */
 typedef struct JsonArrayWriter
 {
-	JsonbParseState *binary; /* NULL for text */
-	StringInfoData text;
+	bool is_jsonb;
+	int count;
+	StringInfoData out;	 /* text, or the header and entries of jsonb */
+	StringInfoData data; /* what follows those entries */
 } JsonArrayWriter;
 
 extern void json_array_start(JsonArrayWriter *writer, Oid typid);

@@ -9,6 +9,7 @@
  */
 #include "postgres.h"
 
+#include "access/tupmacs.h"
 #include "catalog/pg_type_d.h"
 #include "miscadmin.h"
 #include "utils/array.h"
@@ -19,7 +20,8 @@
 #include "functions/common/slice_map.h"
 #include "functions/json/json_flatten.h"
 
-/* A subscript walks a flat text[] from its start, which is quadratic over a wide row. */
+/* A flat text[] is walked from its start for each cell, which is quadratic over a wide row.
+ */
 #define MAX_FLAT_COLUMNS 24
 
 #define NO_COLUMN (-1)
@@ -139,6 +141,30 @@ prepare_json_spread(PG_FUNCTION_ARGS)
 	if (!json_flatten_argument(fcinfo, 4, fill_cell, columns))
 		PG_RETURN_NULL();
 	return finish_row(columns);
+}
+
+PG_FUNCTION_INFO_V1(prepare_cell_at);
+
+/* cells[position], in half the time. */
+Datum
+prepare_cell_at(PG_FUNCTION_ARGS)
+{
+	int position = PG_GETARG_INT32(1);
+
+	if (VARATT_IS_EXTENDED(PG_GETARG_POINTER(0)))
+		return array_get_element(PG_GETARG_DATUM(0), 1, &position, -1, -1, false,
+								 TYPALIGN_INT, &fcinfo->isnull);
+
+	ArrayType *cells = (ArrayType *) PG_GETARG_POINTER(0);
+	const bits8 *nulls = ARR_NULLBITMAP(cells);
+	const char *cell = ARR_DATA_PTR(cells);
+
+	if (ARR_NDIM(cells) != 1 || position < 1 || position > ARR_DIMS(cells)[0] ||
+		(nulls && att_isnull(position - 1, nulls)))
+		PG_RETURN_NULL();
+	for (int i = 0; i < position - 1; i++)
+		cell += nulls && att_isnull(i, nulls) ? 0 : INTALIGN(VARSIZE_ANY(cell));
+	PG_RETURN_POINTER(cell);
 }
 
 PG_FUNCTION_INFO_V1(prepare_tally);

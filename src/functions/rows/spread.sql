@@ -15,6 +15,10 @@ CREATE FUNCTION prepare.json_spread(
 RETURNS text[] AS 'MODULE_PATHNAME', 'prepare_json_spread' LANGUAGE c VOLATILE STRICT PARALLEL SAFE COST 10;
 COMMENT ON FUNCTION prepare.json_spread(jsonb, text[], text, text, int, text, boolean, boolean) IS 'internal: spread() of json_flatten()';
 
+CREATE FUNCTION prepare.cell_at(cells text[], column_number int) RETURNS text
+AS 'MODULE_PATHNAME', 'prepare_cell_at' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION prepare.cell_at IS 'internal: one cell from spread()';
+
 CREATE FUNCTION prepare.tally(names text[], columns text[], problem text, remedy text, count_repeats boolean)
 RETURNS bigint[]
 AS 'MODULE_PATHNAME', 'prepare_tally' LANGUAGE c VOLATILE STRICT PARALLEL SAFE COST 5;
