@@ -60,6 +60,26 @@ $$, 'mean', vectorize => true), 'PL/Python', 'SELECT *, weighted(q1, q2, q3, q4)
 
 DROP TABLE sales;
 
+CREATE TABLE guests AS
+SELECT i AS id, 'Zoë Ångström 東京 ' || i AS name, CASE WHEN i % 5 = 0 THEN md5(i::text) END AS note
+FROM generate_series(1, :rows) i;
+VACUUM (FREEZE, ANALYZE) guests;
+
+CREATE FUNCTION shortened(name text) RETURNS text
+LANGUAGE plpython3u IMMUTABLE AS $$ return name and name[1:] $$;
+
+CALL compare('Python cell, non-ASCII text', 'guests', prepare.python('cell', $$
+def process(row):
+    return row["name"] and row["name"][1:]
+$$, 'short'), 'PL/Python', 'SELECT *, shortened(name) FROM guests', 3);
+
+CALL compare('Python cell, mostly NULL', 'guests', prepare.python('cell', $$
+def process(row):
+    return row["note"] and row["note"][1:]
+$$, 'short'), 'PL/Python', 'SELECT *, shortened(note) FROM guests', 3);
+
+DROP TABLE guests;
+
 -- Columns that the code does not name never cross, so row mode costs what cell mode does.
 SELECT format('CREATE TABLE wide AS SELECT %s FROM generate_series(1, %s) i',
               string_agg(format('''value '' || (i + %s) %% 1000 AS c%s', n, n), ', '), :rows / 4)

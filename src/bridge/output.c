@@ -208,52 +208,29 @@ read_text(Output *output, const char *cell, int length)
 	return read_exactly(output, cell, length);
 }
 
-/* A NUL in a cell looks like the start of one more. */
-static void
-check_texts(const Output *output, const WireColumn *column, int rows)
-{
-	int cells = 1;
-	char high_bits = 0;
-
-	for (int i = 0; i < column->size; i++)
-	{
-		cells += column->data[i] == '\0';
-		high_bits |= column->data[i];
-	}
-	if (cells > Max(rows, 1))
-		ereport(ERROR,
-				(errcode(ERRCODE_UNTRANSLATABLE_CHARACTER),
-				 errmsg("step %d returned text with a NUL character for column \"%s\"",
-						output->step, output->name),
-				 errhint("Remove the character, or return bytes.")));
-
-	for (int row = 0, offset = 0, length; row < rows && IS_HIGHBIT_SET(high_bits); row++)
-	{
-		const char *cell = wire_next_text(column, &offset, &length);
-
-		pg_verifymbstr(cell, length, false);
-	}
-}
-
 static void
 read_texts(Output *output, const WireColumn *column, int rows)
 {
+	bool is_ascii = slice_is_ascii((Slice){column->data, column->size});
 	bool is_plain = output->typid == TEXTOID;
+	char *states = output->states;
+	int offset = 0;
 
 	/* One allocation holds all of a text column, each value aligned behind its header. */
 	char *space = is_plain ? palloc_extended(column->size + (Size) rows * 2 * VARHDRSZ,
 											 MCXT_ALLOC_HUGE)
 						   : NULL;
 
-	check_texts(output, column, rows);
-	for (int row = 0, offset = 0, length; row < rows; row++)
+	for (int row = 0, length; row < rows; row++)
 	{
 		const char *cell = wire_next_text(column, &offset, &length);
 
-		if (length == 0 && output->states[row] == 0)
-			output->states[row] = MASK_NULL;
-		if (output->states[row] != 0)
+		if (length == 0 && states[row] == 0)
+			states[row] = MASK_NULL;
+		if (states[row] != 0)
 			continue;
+		if (!is_ascii)
+			pg_verifymbstr(cell, length, false);
 
 		if (is_plain)
 		{
@@ -268,6 +245,14 @@ read_texts(Output *output, const WireColumn *column, int rows)
 			output->values[row] = read_text(output, cell, length);
 		}
 	}
+
+	/* A NUL in a cell looks like the start of one more. */
+	if (rows > 0 && offset <= column->size)
+		ereport(ERROR,
+				(errcode(ERRCODE_UNTRANSLATABLE_CHARACTER),
+				 errmsg("step %d returned text with a NUL character for column \"%s\"",
+						output->step, output->name),
+				 errhint("Remove the character, or return bytes.")));
 }
 
 /* A number that its column cannot take as it is goes by way of its text. */

@@ -78,8 +78,9 @@ wire_next_text(const WireColumn *column, int *offset, int *length)
 		malformed_reply();
 
 	const char *cell = column->data + *offset;
+	int room = column->size - *offset;
 
-	*length = strnlen(cell, column->size - *offset);
+	*length = room > 0 && *cell ? strnlen(cell, room) : 0;
 	*offset += *length + 1;
 	return cell;
 }
