@@ -48,15 +48,6 @@ sql_point_distance(const List *from, const List *to, double metres_per_unit)
 		metres_per_unit);
 }
 
-/* Writes the output that a param names, if it names one.  Returns where the next goes. */
-static Column *
-write_optional(Pipeline *pipeline, const char *param, SqlExpr *value, Column *after)
-{
-	if (!step_has(pipeline->step, param))
-		return after;
-	return column_write(pipeline, step_string(pipeline->step, param), value, after);
-}
-
 static void
 compile_point_creator(Pipeline *pipeline, const Step *step)
 {
@@ -73,10 +64,10 @@ compile_point_extractor(Pipeline *pipeline, const Step *step)
 	Column *after = step_column(pipeline, "column");
 	SqlExpr *point = sql_shared(cell_geometry_text(after->value));
 
-	after = write_optional(pipeline, "lat_col",
-						   sql_call(FLOAT8OID, "prepare.latitude", point), after);
-	write_optional(pipeline, "lon_col", sql_call(FLOAT8OID, "prepare.longitude", point),
-				   after);
+	after = step_optional_output(pipeline, "lat_col",
+								 sql_call(FLOAT8OID, "prepare.latitude", point), after);
+	step_optional_output(pipeline, "lon_col",
+						 sql_call(FLOAT8OID, "prepare.longitude", point), after);
 }
 
 static SqlExpr *
@@ -209,9 +200,10 @@ compile_geometry_info(Pipeline *pipeline, const Step *step)
 					 postgis_call(FLOAT8OID, "st_perimeter", geometry));
 	SqlExpr *area = postgis_call(FLOAT8OID, "st_area", geometry);
 
-	after = write_optional(pipeline, "centroidCol", postgis_text(centroid), after);
-	after = write_optional(pipeline, "lengthCol", measure_from(1, geometry, length), after);
-	write_optional(pipeline, "areaCol", measure_from(2, geometry, area), after);
+	after = step_optional_output(pipeline, "centroidCol", postgis_text(centroid), after);
+	after = step_optional_output(pipeline, "lengthCol", measure_from(1, geometry, length),
+								 after);
+	step_optional_output(pipeline, "areaCol", measure_from(2, geometry, area), after);
 }
 
 /* The system's number in PostGIS, or 0 for a definition that it does not list. */

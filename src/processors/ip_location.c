@@ -21,8 +21,6 @@
 #define LOAD_HINT                                                                          \
 	"Load address ranges into prepare.ip_locations with \\copy; docs/reference-data.md shows how, from DB-IP's free file."
 
-#define ROWS_PER_SEARCH 12
-
 #define LOCATION_ROW                                                                       \
 	"ROW(continent_code, country_code, region, region_code, region_hierarchy, city, "      \
 	"postal_code, latitude, longitude, timezone)::prepare.ip_location"
@@ -37,6 +35,9 @@ location_of(Pipeline *pipeline, SqlExpr *cell)
 	SqlExpr *text = getBaseType(cell->typid) == INETOID ? sql_call(TEXTOID, "host", cell)
 														: cell_text(cell);
 	SqlExpr *address = sql_shared(sql_call(INETOID, "prepare.to_inet", text));
+	SqlExpr *index = sql_verbatim(
+		InvalidOid, "(SELECT prepare.index_locations(first_ip, last_ip, " LOCATION_ROW ") "
+					"FROM prepare.ip_locations WHERE first_ip < '::')");
 	ReferenceLookup lookup = {
 		.table = "ip_locations",
 		.in_table =
@@ -45,13 +46,8 @@ location_of(Pipeline *pipeline, SqlExpr *cell)
 						 "FROM prepare.ip_locations WHERE first_ip <= $1 "
 						 "ORDER BY first_ip DESC LIMIT 1)",
 						 address),
-		.in_memory = sql_template(
-			typid,
-			"prepare.find_location((SELECT prepare.index_locations(first_ip, last_ip, " LOCATION_ROW
-			") "
-			"FROM prepare.ip_locations WHERE first_ip < '::'), $1)",
-			address),
-		.rows_per_search = ROWS_PER_SEARCH,
+		.in_memory = sql_call(typid, "prepare.find_location", index, address),
+		.table_fraction = 1,
 	};
 
 	address->name = "address";

@@ -20,8 +20,7 @@
 /* Places beyond the result's that the quotient is computed to, before it is rounded. */
 #define SPARE_PLACES 20
 
-/* For reference_lookup().  The index for one currency reads only its share of the table. */
-#define ROWS_PER_SEARCH 12
+/* The index for one currency holds only its share of the table. */
 #define USUAL_CURRENCY_COUNT 30
 
 static void
@@ -127,8 +126,7 @@ listed_rate(Pipeline *pipeline, SqlExpr *currency, SqlExpr *day)
 		.table = "currency_rates",
 		.in_table = in_table,
 		.in_memory = sql_call(NUMERICOID, "prepare.find_rate", index, currency, day),
-		.rows_per_search =
-			ROWS_PER_SEARCH * (currency->constant ? USUAL_CURRENCY_COUNT : 1),
+		.table_fraction = currency->constant ? 1.0 / USUAL_CURRENCY_COUNT : 1,
 	};
 
 	return sql_template(NUMERICOID, "nullif($1, 0)",
@@ -147,8 +145,7 @@ converted_amount(Pipeline *pipeline, SqlExpr *amount, SqlExpr *from, SqlExpr *to
 	{
 		SqlExpr *rate = listed_rate(pipeline, from, day);
 
-		/* A quotient has as many places as its dividend, and adding a zero gives it those.
-		 */
+		/* A quotient has the places of its dividend, which gets them from this zero. */
 		SqlExpr *zero = sql_literal(psprintf("0e-%d", places + SPARE_PLACES), NUMERICOID);
 
 		if (from->constant == NULL)

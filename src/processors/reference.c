@@ -10,6 +10,9 @@
 #include "processors/reference.h"
 #include "util/query.h"
 
+/* So many rows are copied to memory in the time of one search of the primary key. */
+#define ROWS_PER_SEARCH 12
+
 bool
 step_needs_table(Pipeline *pipeline, const char *table, const char *hint)
 {
@@ -38,9 +41,10 @@ reference_lookup(Pipeline *pipeline, ReferenceLookup lookup, const char *alias)
 	if (OidIsValid(get_extension_oid("citus", true)))
 		return joined_search(pipeline, lookup.in_table, alias);
 
-	SqlExpr *is_worth_it = sql_call(BOOLOID, "prepare.is_worth_indexing",
-									sql_string(psprintf("prepare.%s", lookup.table)),
-									sql_integer(lookup.rows_per_search));
+	SqlExpr *is_worth_it =
+		sql_call(BOOLOID, "prepare.is_worth_indexing",
+				 sql_string(psprintf("prepare.%s", lookup.table)),
+				 sql_integer((int) (ROWS_PER_SEARCH / lookup.table_fraction)));
 	SqlExpr *value =
 		sql_pinned(sql_call(lookup.in_table->typid, "coalesce",
 							sql_if(is_worth_it, lookup.in_memory, NULL), lookup.in_table));

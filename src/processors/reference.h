@@ -18,10 +18,9 @@ extern bool step_needs_table(Pipeline *pipeline, const char *table, const char *
 typedef struct ReferenceLookup
 {
 	const char *table;
-	SqlExpr *in_table;	 /* a scalar subquery, which searches the primary key */
-	SqlExpr *in_memory;	 /* a search of an index that a subquery builds; may give NULL */
-	int rows_per_search; /* how many of the table's rows are indexed in the time of one
-							search */
+	SqlExpr *in_table;	   /* a scalar subquery, which searches the primary key */
+	SqlExpr *in_memory;	   /* a search of an index that a subquery builds; may give NULL */
+	double table_fraction; /* about how much of the table that index holds */
 } ReferenceLookup;
 
 /*
