@@ -2,6 +2,7 @@
 CREATE TABLE texts AS
 SELECT i AS id,
        concat(' ', (ARRAY['Ada', 'GRACE', 'alan', 'Edsger', 'Zoé'])[1 + i % 5], ' Smith', chr(97 + i % 26), ' ') AS name,
+       concat((ARRAY['Улица Мира', 'Οδός Ερμού', 'Straße des Friedens', 'Rue de l''Église'])[1 + i % 4], ' ', i % 300) AS street,
        'code_' || i % 500 AS code,
        concat('shop/', i % 97, '/item', i % 1000) AS path,
        concat('The <b>cats</b> were running to gate ', chr(65 + i % 26), 'B-', i % 1000, ' and code_', i % 500, ' again') AS note
@@ -26,6 +27,7 @@ BEGIN
 END
 $$;
 CALL compare_transform('TO_LOWER', 'name', 'lower(s)');
+CALL compare_text('TO_LOWER, not ASCII', 'street', 'StringTransformer', '{"columns": "s", "mode": "TO_LOWER"}', 'lower(s)');
 CALL compare_transform('TO_UPPER', 'code', 'upper(s COLLATE "C")');
 CALL compare_transform('TRIM', 'name', 'btrim(s)');
 CALL compare_transform('CAPITALIZE', 'code', 'upper(left(s, 1)) || substr(s, 2)');

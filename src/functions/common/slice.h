@@ -72,8 +72,7 @@ slice_equals(Slice a, Slice b)
 	return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
 }
 
-/* Inline, since most slices are so short that the server's calls cost more than the copy.
- */
+/* Most slices are so short that calling the server would cost more than the copy. */
 static inline void
 append_slice(StringInfo out, Slice slice)
 {

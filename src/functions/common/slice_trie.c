@@ -38,7 +38,7 @@ slice_trie_add(SliceTrie *trie, Slice key, int number)
 	const uint8 *bytes = (const uint8 *) key.data;
 	TrieNode *node = NULL;
 
-	if (key.length == 0)
+	if (key.length <= 0)
 		return;
 	if (key.length == 1)
 		memset(trie->openings[bytes[0]], 0xFF, sizeof(trie->openings[0]));

@@ -5,8 +5,6 @@
  */
 #include "postgres.h"
 
-#include "utils/memutils.h"
-
 #include "functions/text/char_map.h"
 
 /* The pages cover all 21 bits that UTF-8 has room for. */
@@ -69,7 +67,7 @@ next_result(CharMap *map, const char **position)
 bool
 append_mapped(StringInfo out, CharMap *map, Slice input)
 {
-	/* Not the buffer's own fields, which each copy would make the compiler read again */
+	/* After each copy the compiler would read the buffer's own fields again. */
 	int start = out->len;
 	char *to = out->data + start;
 	const char *limit = out->data + out->maxlen;

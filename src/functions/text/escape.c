@@ -40,7 +40,7 @@ has_prefix(Slice input, const char *prefix)
 static int
 digit_value(unsigned char c)
 {
-	if (c >= '0' && c <= '9')
+	if (is_ascii_digit(c))
 		return c - '0';
 	c |= 0x20;
 	return c >= 'a' && c <= 'f' ? c - 'a' + 10 : PG_INT32_MAX;

@@ -115,8 +115,7 @@ folded(pg_wchar code)
 	return key.length == 0 ? 0 : next_code_point(&key.data);
 }
 
-/* Folding only its ends would make another range: that from a-grave to y-umlaut has no "b".
- */
+/* Folds each member, since folding just the ends would make a different range. */
 static void
 append_folded_range(CharSet *set, pg_wchar first, pg_wchar last)
 {

@@ -61,8 +61,7 @@ ngrams_of_cell(FunctionCallInfo fcinfo, Slice cell)
 	return find_ngrams(call->simplifier, &call->options, cell);
 }
 
-/* Defines prepare_NAME(), which is NULL for an empty cell, else an expression over "found".
- */
+/* Defines prepare_NAME(): NULL for an empty cell, else an expression over "found". */
 #define WORD_FUNCTION(name, find, result)                                                  \
 	PG_FUNCTION_INFO_V1(prepare_##name);                                                   \
 	Datum prepare_##name(PG_FUNCTION_ARGS)                                                 \

@@ -24,32 +24,29 @@ find_byte(const char *start, const char *end, char byte)
 	return found ? found : end;
 }
 
-/* Labels joined by single dots.  Letters outside ASCII count, as in "münchen.de". */
+#define LABEL 0x01
+#define DOT 0x02
+
+/* Letters outside ASCII count, as in "münchen.de". */
+/* clang-format off */
+static const uint8 host_bytes[PG_UINT8_MAX + 1] = {
+	['a' ... 'z'] = LABEL, ['A' ... 'Z'] = LABEL, ['0' ... '9'] = LABEL,
+	['-'] = LABEL, ['_'] = LABEL, [0x80 ... 0xFF] = LABEL, ['.'] = DOT};
+/* clang-format on */
+
+/* Labels joined by single dots */
 static bool
 is_host_name(const char *start, const char *end)
 {
-	enum
-	{
-		OTHER = 0,
-		LABEL = 1,
-		DOT = 2
-	};
-	static const uint8 classes[PG_UINT8_MAX + 1] = {['a' ... 'z'] = LABEL,
-													['A' ... 'Z'] = LABEL,
-													['0' ... '9'] = LABEL,
-													['-'] = LABEL,
-													['_'] = LABEL,
-													[0x80 ... 0xFF] = LABEL,
-													['.'] = DOT};
 	uint8 previous = DOT;
 	bool is_valid = start < end;
 
 	/* Reading on after a fault is quicker than a branch on each byte. */
 	for (const char *c = start; c < end; c++)
 	{
-		uint8 class = classes[(uint8) *c];
+		uint8 class = host_bytes[(uint8) *c];
 
-		is_valid &= (class != OTHER) & !(class & previous & DOT);
+		is_valid &= (class != 0) & !(class & previous & DOT);
 		previous = class;
 	}
 	return is_valid;

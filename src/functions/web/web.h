@@ -39,8 +39,7 @@ extern bool parse_email(const char *text, int length, Email *result);
 /* Nothing but key=value pairs joined by "&", with no spaces. */
 extern bool is_query_string(const char *text, int length);
 
-/* A List of Slice: each key and then its value, decoded.  Parts without "=" are left out.
- */
+/* A List of Slice: each key, then its value, decoded.  A part without "=" has none. */
 extern List *query_pairs(Slice query);
 
 /* IPv4 or IPv6, with no prefix length.  An IPv4-mapped address becomes IPv4. */

@@ -10,8 +10,7 @@
 #include "functions/common/slice_list.h"
 #include "functions/web/web.h"
 
-/* Defines prepare_NAME(), which is NULL for an invalid cell, else an expression over
- * "parsed". */
+/* Defines prepare_NAME(): NULL for an invalid cell, else an expression over "parsed". */
 #define PARSING_FUNCTION(name, type, parser, result)                                       \
 	PG_FUNCTION_INFO_V1(prepare_##name);                                                   \
 	Datum prepare_##name(PG_FUNCTION_ARGS)                                                 \
