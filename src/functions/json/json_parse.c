@@ -2,227 +2,136 @@
  * json_parse.c
  *	  Reads the text of a cell into a tree of JSON.
  *
- * The server's parser raises on \u0000 and knows no single quotes.  This one works
- * in a copy of the input, whose terminator stops every loop.  Scalars point into that
- * copy, and are decoded and terminated where they stand.
+ * The server's lexer decides what a token is.  Scalars point into one copy of
+ * the input, in which they are terminated and decoded where they stand.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
 
+#include "common/jsonapi.h"
 #include "utils/builtins.h"
 
-#include "functions/common/ascii.h"
 #include "functions/json/json_tree.h"
 
 #define REPLACEMENT_CHARACTER 0xFFFD
 #define UNICODE_ESCAPE_LENGTH 6
-#define NODES_PER_BLOCK 12
 
 typedef struct TreeParser
 {
-	char token;	  /* the first character of the current token */
-	char *cursor; /* just after that character */
-	bool allows_single_quotes;
-	JsonNode *block;
-	int unused_nodes;
+	JsonLexContext lexer;
+	char *copy;
 } TreeParser;
 
-static inline void
-start_token(TreeParser *parser, char *c)
+static bool
+advance(TreeParser *parser)
 {
-	while (*c == ' ' || *c == '\n' || *c == '\t' || *c == '\r')
-		c++;
-	parser->token = *c;
-	parser->cursor = c + 1;
+	return json_lex(&parser->lexer) == JSON_SUCCESS;
 }
 
-static inline bool
-take(TreeParser *parser, char punctuation)
-{
-	if (parser->token != punctuation)
-		return false;
-	start_token(parser, parser->cursor);
-	return true;
-}
-
-/* The value of a \uXXXX, or -1 if the text does not start with one. */
-static int
+/* The lexer has checked that four hex digits follow the \u. */
+static pg_wchar
 code_unit(const char *escape)
 {
 	uint8 bytes[2];
 
-	if (escape[0] != '\\' || escape[1] != 'u')
-		return -1;
-	for (int i = 2; i < UNICODE_ESCAPE_LENGTH; i++)
-	{
-		if (!isxdigit((unsigned char) escape[i]))
-			return -1;
-	}
 	hex_decode(escape + 2, 4, (char *) bytes);
 	return bytes[0] << 8 | bytes[1];
 }
 
-/* Steps over an escape, and returns its character; 0 if it is not valid. */
 static pg_wchar
-read_escape(const TreeParser *parser, char **cursor)
+read_unicode_escape(const char **cursor)
 {
-	static const char letters[] = "bfnrt\"\\/'";
-	static const char meanings[] = "\b\f\n\r\t\"\\/'";
-	int code = code_unit(*cursor);
+	pg_wchar code = code_unit(*cursor);
+	const char *next = *cursor += UNICODE_ESCAPE_LENGTH;
 
-	if (code < 0)
+	if (is_utf16_surrogate_first(code) && next[0] == '\\' && next[1] == 'u' &&
+		is_utf16_surrogate_second(code_unit(next)))
 	{
-		const char *letter = strchr(letters, (*cursor)[1]);
-
-		if (letter == NULL || (*letter == '\'' && !parser->allows_single_quotes))
-			return 0;
-		*cursor += 2;
-		return meanings[letter - letters];
-	}
-
-	*cursor += UNICODE_ESCAPE_LENGTH;
-	if (is_utf16_surrogate_first(code) && is_utf16_surrogate_second(code_unit(*cursor)))
-	{
-		code = surrogate_pair_to_codepoint(code, code_unit(*cursor));
 		*cursor += UNICODE_ESCAPE_LENGTH;
+		return surrogate_pair_to_codepoint(code, code_unit(next));
 	}
 	return is_text_code_point(code) ? code : REPLACEMENT_CHARACTER;
 }
 
-/* NO_SLICE unless the token is a string.  No escape is shorter than its character. */
-static inline Slice
-parse_string(TreeParser *parser)
+/* No escape is shorter than what it stands for.  Returns the new length. */
+static int
+unescape_in_place(char *text, int length)
 {
-	char quote = parser->token;
-	char *start = parser->cursor;
-	char *in = start;
-	char *out = start;
+	static const char letters[] = "bfnrt\"\\/";
+	static const char meanings[] = "\b\f\n\r\t\"\\/";
+	char *out = memchr(text, '\\', length);
 
-	if (quote != '"' && !(quote == '\'' && parser->allows_single_quotes))
-		return NO_SLICE;
+	if (out == NULL)
+		return length;
 
-	while (*in != quote)
+	for (const char *in = out; *in;)
 	{
-		if ((unsigned char) *in < ' ')
-			return NO_SLICE;
-		if (likely(*in != '\\'))
-		{
+		if (in[0] != '\\')
 			*out++ = *in++;
-			continue;
+		else if (in[1] == 'u')
+		{
+			unicode_to_utf8(read_unicode_escape(&in), (unsigned char *) out);
+			out += pg_utf_mblen((unsigned char *) out);
 		}
-
-		pg_wchar code = read_escape(parser, &in);
-
-		if (code == 0)
-			return NO_SLICE;
-		out += pg_utf_mblen(unicode_to_utf8(code, (unsigned char *) out));
+		else
+		{
+			*out++ = meanings[strchr(letters, in[1]) - letters];
+			in += 2;
+		}
 	}
 	*out = '\0';
-	start_token(parser, in + 1);
-	return slice_between(start, out);
+	return out - text;
 }
 
-/* False if there are none. */
-static inline bool
-skip_digits(char **cursor)
+static const char *
+token_text(TreeParser *parser, int *length)
 {
-	char *start = *cursor;
+	const JsonLexContext *lexer = &parser->lexer;
+	int quotes = lexer->token_type == JSON_TOKEN_STRING;
+	char *text = parser->copy + (lexer->token_start - lexer->input) + quotes;
 
-	while (is_ascii_digit(**cursor))
-		(*cursor)++;
-	return *cursor > start;
+	*length = lexer->token_terminator - lexer->token_start - 2 * quotes;
+	text[*length] = '\0';
+	if (quotes)
+		*length = unescape_in_place(text, *length);
+	return text;
 }
 
-/* NULL if the text does not start with a number. */
-static char *
-end_of_number(char *c)
+/* Reads a member's name and its colon. */
+static const char *
+parse_key(TreeParser *parser)
 {
-	c += *c == '-';
-	if (*c == '0')
-		c++;
-	else if (!skip_digits(&c))
+	int length;
+
+	if (parser->lexer.token_type != JSON_TOKEN_STRING)
 		return NULL;
 
-	if (*c == '.')
-	{
-		c++;
-		if (!skip_digits(&c))
-			return NULL;
-	}
-	if (*c == 'e' || *c == 'E')
-	{
-		c += c[1] == '+' || c[1] == '-' ? 2 : 1;
-		if (!skip_digits(&c))
-			return NULL;
-	}
-	return c;
-}
+	const char *key = token_text(parser, &length);
 
-static inline char *
-end_of_word(char *c, const char *word)
-{
-	return strncmp(c, word, strlen(word)) == 0 ? c + strlen(word) : NULL;
-}
-
-/* A scalar without quotes */
-static bool
-parse_bare(TreeParser *parser, JsonNode *node)
-{
-	char *start = parser->cursor - 1;
-	char *end;
-
-	switch (parser->token)
-	{
-		case 't':
-		case 'f':
-			node->kind = JSON_KIND_BOOLEAN;
-			end = end_of_word(start, parser->token == 't' ? "true" : "false");
-			break;
-		case 'n':
-			node->kind = JSON_KIND_NULL;
-			end = end_of_word(start, "null");
-			break;
-		default:
-			node->kind = JSON_KIND_NUMBER;
-			end = end_of_number(start);
-	}
-	if (end == NULL)
-		return false;
-
-	/* The terminator may overwrite the next token, so that is read first. */
-	start_token(parser, end);
-	*end = '\0';
-	node->text = start;
-	node->length = end - start;
-	return true;
+	if (!advance(parser) || parser->lexer.token_type != JSON_TOKEN_COLON)
+		return NULL;
+	return advance(parser) ? key : NULL;
 }
 
 static JsonNode *parse_value(TreeParser *parser, int depth);
 
-/* What follows the opening bracket. */
+/* From the opening bracket to the closing one. */
 static bool
-parse_items(TreeParser *parser, JsonNode *node, JsonKind kind, int depth)
+parse_items(TreeParser *parser, JsonNode *node, JsonTokenType closer, int depth)
 {
-	char closer = kind == JSON_KIND_OBJECT ? '}' : ']';
-
 	check_stack_depth();
-	node->kind = kind;
-	if (depth >= JSON_MAX_DEPTH)
+	if (depth >= JSON_MAX_DEPTH || !advance(parser))
 		return false;
-	if (take(parser, closer))
+	if (parser->lexer.token_type == closer)
 		return true;
 
-	do
+	for (;;)
 	{
 		const char *key = NULL;
 
 		CHECK_FOR_INTERRUPTS();
-		if (kind == JSON_KIND_OBJECT)
-		{
-			key = parse_string(parser).data;
-			if (key == NULL || !take(parser, ':'))
-				return false;
-		}
+		if (node->kind == JSON_KIND_OBJECT && (key = parse_key(parser)) == NULL)
+			return false;
 
 		JsonNode *item = parse_value(parser, depth + 1);
 
@@ -230,63 +139,93 @@ parse_items(TreeParser *parser, JsonNode *node, JsonKind kind, int depth)
 			return false;
 		item->key = key;
 		node->items = lappend(node->items, item);
-	} while (take(parser, ','));
 
-	return take(parser, closer);
-}
-
-static inline JsonNode *
-new_node(TreeParser *parser)
-{
-	if (parser->unused_nodes == 0)
-	{
-		parser->block = palloc_array(JsonNode, NODES_PER_BLOCK);
-		parser->unused_nodes = NODES_PER_BLOCK;
+		if (parser->lexer.token_type != JSON_TOKEN_COMMA)
+			return parser->lexer.token_type == closer;
+		if (!advance(parser))
+			return false;
 	}
-
-	JsonNode *node = &parser->block[--parser->unused_nodes];
-
-	*node = (JsonNode){.kind = JSON_KIND_STRING};
-	return node;
 }
 
+/* Leaves the lexer on the token after the value. */
 static JsonNode *
 parse_value(TreeParser *parser, int depth)
 {
-	JsonNode *node = new_node(parser);
+	JsonNode *node = palloc_object(JsonNode);
+	bool is_valid = true;
 
-	if (take(parser, '{'))
-		return parse_items(parser, node, JSON_KIND_OBJECT, depth) ? node : NULL;
-	if (take(parser, '['))
-		return parse_items(parser, node, JSON_KIND_ARRAY, depth) ? node : NULL;
-	if (parser->token != '"' && parser->token != '\'')
-		return parse_bare(parser, node) ? node : NULL;
-
-	Slice string = parse_string(parser);
-
-	node->text = string.data;
-	node->length = string.length;
-	return string.data ? node : NULL;
-}
-
-static JsonNode *
-parse_document(const char *text, int length, bool allows_single_quotes)
-{
-	TreeParser parser = {.allows_single_quotes = allows_single_quotes};
-	char *copy = memcpy(palloc(length + 1), text, length);
-
-	copy[length] = '\0';
-	start_token(&parser, copy);
-
-	JsonNode *root = parse_value(&parser, 0);
-
-	return parser.token == '\0' && parser.cursor > copy + length ? root : NULL;
+	*node = (JsonNode){.kind = JSON_KIND_NULL};
+	switch (parser->lexer.token_type)
+	{
+		case JSON_TOKEN_OBJECT_START:
+			node->kind = JSON_KIND_OBJECT;
+			is_valid = parse_items(parser, node, JSON_TOKEN_OBJECT_END, depth);
+			break;
+		case JSON_TOKEN_ARRAY_START:
+			node->kind = JSON_KIND_ARRAY;
+			is_valid = parse_items(parser, node, JSON_TOKEN_ARRAY_END, depth);
+			break;
+		case JSON_TOKEN_STRING:
+			node->kind = JSON_KIND_STRING;
+			break;
+		case JSON_TOKEN_NUMBER:
+			node->kind = JSON_KIND_NUMBER;
+			break;
+		case JSON_TOKEN_TRUE:
+		case JSON_TOKEN_FALSE:
+			node->kind = JSON_KIND_BOOLEAN;
+			break;
+		case JSON_TOKEN_NULL:
+			break;
+		default:
+			return NULL;
+	}
+	if (node->kind < JSON_KIND_ARRAY)
+		node->text = token_text(parser, &node->length);
+	return is_valid && advance(parser) ? node : NULL;
 }
 
 JsonNode *
 json_tree_parse(const char *text, int length)
 {
-	return parse_document(text, length, false);
+	/* These fields are all that json_lex() needs, in every server version. */
+	TreeParser parser = {.lexer = {.input = (char *) text,
+								   .input_length = length,
+								   .input_encoding = PG_UTF8,
+								   .token_terminator = (char *) text},
+						 .copy = memcpy(palloc(length + 1), text, length)};
+	JsonNode *root = advance(&parser) ? parse_value(&parser, 0) : NULL;
+
+	return root && parser.lexer.token_type == JSON_TOKEN_END ? root : NULL;
+}
+
+/* Rewrites 'strings' as "strings". */
+static StringInfo
+with_double_quotes(const char *text, int length)
+{
+	StringInfo out = makeStringInfo();
+	char quote = '\0';
+
+	for (int i = 0; i < length; i++)
+	{
+		char c = text[i];
+
+		if (quote && c == '\\' && i + 1 < length)
+		{
+			c = text[++i];
+			if (c != '\'')
+				appendStringInfoChar(out, '\\');
+		}
+		else if (c == quote || (!quote && (c == '\'' || c == '"')))
+		{
+			quote = quote ? '\0' : c;
+			c = '"';
+		}
+		else if (c == '"')
+			appendStringInfoChar(out, '\\');
+		appendStringInfoCharMacro(out, c);
+	}
+	return out;
 }
 
 JsonNode *
@@ -298,5 +237,14 @@ json_tree_parse_container(const char *text, int length)
 		start++;
 	if (start == length || (text[start] != '[' && text[start] != '{'))
 		return NULL;
-	return parse_document(text, length, true);
+
+	JsonNode *root = json_tree_parse(text, length);
+
+	if (root == NULL && memchr(text, '\'', length))
+	{
+		StringInfo standard = with_double_quotes(text, length);
+
+		root = json_tree_parse(standard->data, standard->len);
+	}
+	return root;
 }
