@@ -11,15 +11,18 @@ SELECT (-1234.5)::money AS m, 'regress_cell_text.item'::regclass AS c,
 
 SET search_path = regress_cell_text;
 SET quote_all_identifiers = on;
-SET lc_monetary = 'POSIX';
 SELECT prepare.to_text(m), prepare.to_text(c), prepare.to_text(y), prepare.to_text(a), prepare.to_text(r),
        prepare.to_text(ROW(c))
 FROM t;
 -- the settings are as they were
-SELECT c, current_setting('lc_monetary'), prepare.to_text(c), c::text FROM t;
-SELECT bool_and(prepare.to_text(m) = m::text)
-FROM unnest('{0, 0.05, -0.5, 999.99, 1000, 1002003, -92233720368547758.08, 92233720368547758.07}'::money[]) AS m;
+SELECT c, prepare.to_text(c), c::text FROM t;
 RESET ALL;
+
+-- money is its amount, in formulas and on the way through Python
+SELECT try('t', prepare.formula('twice', 'm * 2')
+    || prepare.python('cell', 'def process(row): return float(row["m"]) - 1', 'm'));
+SELECT m, twice FROM result;
+DROP VIEW result;
 DROP TABLE t;
 DROP TABLE regress_cell_text.item;
 DROP DOMAIN regress_cell_text.kinds;

@@ -8,7 +8,6 @@
 #include "catalog/pg_type_d.h"
 #include "common/shortest_dec.h"
 #include "utils/builtins.h"
-#include "utils/cash.h"
 #include "utils/date.h"
 #include "utils/datetime.h"
 #include "utils/fmgroids.h"
@@ -90,26 +89,6 @@ append_timestamp_text(StringInfo out, Timestamp value, bool is_instant)
 		appendStringInfoChar(out, 'Z');
 }
 
-static void
-append_thousands(StringInfo out, uint64 value)
-{
-	if (value >= 1000)
-		append_thousands(out, value / 1000);
-	append_field(out, value >= 1000 ? ',' : '\0', (int) (value % 1000),
-				 value >= 1000 ? 3 : 1);
-}
-
-/* As cash_out() in the C locale.  Switching to that would take ten times as long. */
-static void
-append_money_text(StringInfo out, Cash cents)
-{
-	uint64 size = cents < 0 ? -(uint64) cents : (uint64) cents;
-
-	appendStringInfoString(out, cents < 0 ? "-$" : "$");
-	append_thousands(out, size / 100);
-	append_field(out, '.', (int) (size % 100), 2);
-}
-
 CellWriter *
 cell_writer(Oid typid, MemoryContext memory)
 {
@@ -118,7 +97,7 @@ cell_writer(Oid typid, MemoryContext memory)
 	bool is_varlena;
 
 	writer->base_type = getBaseType(typid);
-	writer->slow_settings = slow_settings_of(writer->base_type);
+	writer->names_objects = type_names_objects(writer->base_type);
 	writer->gives_json = type_is_array(writer->base_type) || type_is_rowtype(typid);
 	if (writer->gives_json)
 		output = type_is_rowtype(typid) ? F_ROW_TO_JSON_RECORD : F_ARRAY_TO_JSON_ANYARRAY;
@@ -137,7 +116,7 @@ append_varlena(StringInfo out, Datum value)
 static void
 append_output(StringInfo out, CellWriter *writer, Datum value)
 {
-	TextSettings saved = fix_output_settings(writer->slow_settings);
+	TextSettings saved = fix_output_settings(writer->names_objects);
 
 	PG_TRY();
 	{
@@ -193,7 +172,9 @@ append_cell_text(StringInfo out, CellWriter *writer, Datum value)
 			appendStringInfoString(out, OutputFunctionCall(&writer->output, value));
 			break;
 		case MONEYOID:
-			append_money_text(out, DatumGetCash(value));
+			value = DirectFunctionCall1(cash_numeric, value);
+			appendStringInfoString(
+				out, DatumGetCString(DirectFunctionCall1(numeric_out, value)));
 			break;
 		case DATEOID:
 			append_date_text(out, DatumGetDateADT(value));

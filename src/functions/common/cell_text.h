@@ -21,7 +21,7 @@ typedef struct CellWriter
 	Oid base_type;
 	FmgrInfo output; /* for types that have no case of their own */
 	bool gives_json;
-	int slow_settings;
+	bool names_objects;
 } CellWriter;
 
 extern CellWriter *cell_writer(Oid typid, MemoryContext memory);

@@ -18,27 +18,28 @@
 #include "functions/common/ascii.h"
 #include "functions/common/text_settings.h"
 
-static int
-slow_settings_of_fields(Oid typid)
+static bool
+some_field_names_objects(Oid typid)
 {
 	TupleDesc fields = lookup_rowtype_tupdesc_copy(typid, -1);
-	int settings = 0;
 
 	for (int i = 0; i < fields->natts; i++)
-		if (!TupleDescAttr(fields, i)->attisdropped)
-			settings |= slow_settings_of(TupleDescAttr(fields, i)->atttypid);
-	return settings;
+	{
+		Form_pg_attribute field = TupleDescAttr(fields, i);
+
+		if (!field->attisdropped && type_names_objects(field->atttypid))
+			return true;
+	}
+	return false;
 }
 
-int
-slow_settings_of(Oid typid)
+bool
+type_names_objects(Oid typid)
 {
 	check_stack_depth();
 	typid = getBaseType(typid);
 	switch (typid)
 	{
-		case MONEYOID:
-			return USES_MONETARY_LOCALE;
 		case REGCLASSOID:
 		case REGCOLLATIONOID:
 		case REGCONFIGOID:
@@ -48,9 +49,8 @@ slow_settings_of(Oid typid)
 		case REGPROCEDUREOID:
 		case REGPROCOID:
 		case REGTYPEOID:
-			return USES_SEARCH_PATH;
 		case RECORDOID:
-			return USES_MONETARY_LOCALE | USES_SEARCH_PATH;
+			return true;
 		default:
 			break;
 	}
@@ -58,13 +58,13 @@ slow_settings_of(Oid typid)
 	switch (get_typtype(typid))
 	{
 		case TYPTYPE_COMPOSITE:
-			return slow_settings_of_fields(typid);
+			return some_field_names_objects(typid);
 		case TYPTYPE_MULTIRANGE:
-			return slow_settings_of(get_multirange_range(typid));
+			return type_names_objects(get_multirange_range(typid));
 		case TYPTYPE_RANGE:
-			return slow_settings_of(get_range_subtype(typid));
+			return type_names_objects(get_range_subtype(typid));
 		default:
-			return type_is_array(typid) ? slow_settings_of(get_element_type(typid)) : 0;
+			return type_is_array(typid) && type_names_objects(get_element_type(typid));
 	}
 }
 
@@ -84,37 +84,31 @@ fix_text_settings(void)
 	return saved;
 }
 
-/* Opens a level of settings at the first change.  After an error the server closes it. */
-static void
-fix_guc(int *level, const char *name, const char *value)
-{
-	if (strcmp(GetConfigOption(name, false, false), value) == 0)
-		return;
-	if (*level == 0)
-		*level = NewGUCNestLevel();
-	set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0,
-					  false);
-}
-
+/* fix_text_settings(), and one that must go through the GUC machinery, which is slow. */
 static TextSettings
-fix_the_rest(int guc_level)
+fix_with_guc(const char *name, const char *value)
 {
+	int level = 0;
+
+	/* After an error the server closes the level. */
+	if (strcmp(GetConfigOption(name, false, false), value) != 0)
+	{
+		level = NewGUCNestLevel();
+		set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0,
+						  false);
+	}
+
 	TextSettings saved = fix_text_settings();
 
-	saved.guc_level = guc_level;
+	saved.guc_level = level;
 	return saved;
 }
 
 TextSettings
-fix_output_settings(int slow_settings)
+fix_output_settings(bool names_objects)
 {
-	int level = 0;
-
-	if (slow_settings & USES_MONETARY_LOCALE)
-		fix_guc(&level, "lc_monetary", "C");
-	if (slow_settings & USES_SEARCH_PATH)
-		fix_guc(&level, "search_path", "pg_catalog, pg_temp");
-	return fix_the_rest(level);
+	return names_objects ? fix_with_guc("search_path", "pg_catalog, pg_temp")
+						 : fix_text_settings();
 }
 
 static bool
@@ -134,14 +128,8 @@ may_name_zone(Oid typid, const char *input)
 TextSettings
 fix_input_settings(Oid typid, const char *input)
 {
-	int level = 0;
-
-	/* Changing the abbreviations reads a file, so it is done only where it can matter. */
-	if (may_name_zone(typid, input))
-		fix_guc(&level, "timezone_abbreviations", "Default");
-	if (typid == MONEYOID || typid == MONEYARRAYOID)
-		fix_guc(&level, "lc_monetary", "C");
-	return fix_the_rest(level);
+	return may_name_zone(typid, input) ? fix_with_guc("timezone_abbreviations", "Default")
+									   : fix_text_settings();
 }
 
 void

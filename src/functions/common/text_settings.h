@@ -2,8 +2,8 @@
  * text_settings.h
  *	  Fixing the settings that types' input and output functions consult.
  *
- * Dates are then ISO and UTC, money is as in the C locale, and names of objects outside
- * pg_catalog have their schema.
+ * Dates are then ISO and UTC, and names of objects outside pg_catalog have their schema.
+ * lc_monetary is left alone, as it says where the point is in a stored amount.
  *-------------------------------------------------------------------------
  */
 #ifndef PREPARE_TEXT_SETTINGS_H
@@ -22,18 +22,14 @@ typedef struct TextSettings
 	int guc_level; /* 0 unless a setting had to go through the GUC machinery */
 } TextSettings;
 
-/* Settings that are slow to change, and matter to few types */
-#define USES_MONETARY_LOCALE 0x01
-#define USES_SEARCH_PATH 0x02
-
-/* Those that the text of a type depends on, through any of its parts. */
-extern int slow_settings_of(Oid typid);
-
-/* Fixes all others.  The caller must restore what it returns, on errors too. */
+/* The caller must restore what this returns, on errors too. */
 extern TextSettings fix_text_settings(void);
 
-/* The same, and also what slow_settings_of() has found. */
-extern TextSettings fix_output_settings(int slow_settings);
+/* May a value of the type, in any of its parts, be the name of a database object? */
+extern bool type_names_objects(Oid typid);
+
+/* fix_text_settings(), and the search path if the value may be such a name. */
+extern TextSettings fix_output_settings(bool names_objects);
 
 /* The same, for giving that text to that type's input function. */
 extern TextSettings fix_input_settings(Oid typid, const char *input);

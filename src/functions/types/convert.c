@@ -151,8 +151,7 @@ real_from_double(double value, Datum *result)
 	return (!isinf(real) || isinf(value)) && (real != 0 || value == 0);
 }
 
-/* Rounding twice goes wrong only halfway between two reals, where the server reads the
- * text. */
+/* Rounding twice goes wrong only halfway between two reals, so the server reads those. */
 static bool
 to_real(Converter *converter, Slice cell, Datum *result)
 {
@@ -186,6 +185,18 @@ to_numeric(Converter *converter, Slice cell, Datum *result)
 
 	*result = NumericGetDatum(value);
 	return value != NULL;
+}
+
+/* A plain amount, or else the server's own form, which has a currency sign. */
+static bool
+to_money(Converter *converter, Slice cell, Datum *result)
+{
+	Numeric amount = parse_numeric(cell.data, cell.length);
+
+	if (amount == NULL)
+		return by_input_function(converter, cell, result);
+	*result = DirectFunctionCall1(numeric_cash, NumericGetDatum(amount));
+	return true;
 }
 
 static bool
@@ -329,6 +340,7 @@ static const struct
 	{FLOAT4OID, true, to_real},
 	{FLOAT8OID, true, to_double},
 	{NUMERICOID, true, to_numeric},
+	{MONEYOID, true, to_money},
 	{BOOLOID, true, to_boolean},
 	{DATEOID, true, to_date_type},
 	{TIMESTAMPOID, true, to_date_type},
