@@ -29,6 +29,7 @@
 #include "catalog/recipe.h"
 #include "catalog/role.h"
 #include "catalog/shape.h"
+#include "functions/common/choice.h"
 #include "util/lineage.h"
 #include "util/query.h"
 
@@ -179,9 +180,7 @@ target_arguments(FunctionCallInfo fcinfo, int name, int mode)
 {
 	require_argument(fcinfo, mode, "mode");
 
-	ScriptValue choice = {.kind = SCRIPT_STRING,
-						  .text = text_to_cstring(PG_GETARG_TEXT_PP(mode))};
-	BuildMode chosen = script_choice(&choice, "mode", BUILD_MODES);
+	BuildMode chosen = choice_argument(PG_GETARG_DATUM(mode), "mode", BUILD_MODES);
 
 	return target_lock(relation_name_argument(fcinfo, name, "target"), chosen);
 }

@@ -39,9 +39,13 @@ compile_unknown(Pipeline *pipeline, const List *processors)
 
 	const char *nearest = nearest_name(pipeline->step->type, names);
 
-	step_unsupported(pipeline, "unknown processor, perhaps from a Dataiku plugin",
-					 nearest ? psprintf("Perhaps you meant \"%s\".", nearest)
-							 : "Rewrite it as a formula or a Python step, or disable it.");
+	if (nearest)
+		step_unsupported(pipeline, "unknown processor",
+						 psprintf("Perhaps you meant \"%s\".", nearest));
+	else
+		step_unsupported(
+			pipeline, "unknown processor, perhaps from a Dataiku plugin",
+			"Use one from prepare.processors, a formula or a Python step, or disable it.");
 }
 
 static const Processor *
@@ -71,6 +75,10 @@ compile_step(Pipeline *pipeline, Step *step, const List *processors)
 	{
 		step_check_params(step, processor->params);
 		processor->compile(pipeline, step);
+		if (pipeline->report->engine == ENGINE_NATIVE && pipeline->report->native_names)
+			report_note(pipeline->report,
+						psprintf("uses %s", join_names(pipeline->report->native_names)),
+						NULL);
 	}
 }
 

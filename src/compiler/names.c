@@ -6,6 +6,7 @@
 #include "postgres.h"
 
 #include "catalog/namespace.h"
+#include "nodes/makefuncs.h"
 #include "parser/parse_type.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
@@ -14,6 +15,13 @@
 
 #include "compiler/pipeline.h"
 #include "util/query.h"
+
+static void
+hint_at_sql_types(void *arg)
+{
+	if (geterrcode() == ERRCODE_UNDEFINED_OBJECT || geterrcode() == ERRCODE_SYNTAX_ERROR)
+		errhint("Use an SQL type, such as text, bigint, double precision or timestamptz.");
+}
 
 void
 pipeline_type(const Pipeline *pipeline, const char *name, Oid *typid, int32 *typmod)
@@ -29,10 +37,20 @@ pipeline_type(const Pipeline *pipeline, const char *name, Oid *typid, int32 *typ
 		appendStringInfo(path, "%s, ", quote_identifier(get_namespace_name(schema)));
 	appendStringInfoString(path, "pg_temp");
 
+	ErrorContextCallback callback = {error_context_stack, hint_at_sql_types, NULL};
 	int level = set_search_path(path->data);
 
+	error_context_stack = &callback;
 	parse_type_name(name, typid, typmod);
+	error_context_stack = callback.previous;
 	AtEOXact_GUC(true, level);
+}
+
+Oid
+extension_type(const char *name)
+{
+	return typenameTypeId(NULL, makeTypeNameFromNameList(list_make2(
+									makeString("prepare"), makeString(pstrdup(name)))));
 }
 
 static Oid

@@ -216,6 +216,9 @@ extern bool pipeline_source_is_foreign(const Pipeline *pipeline);
 extern void pipeline_type(const Pipeline *pipeline, const char *name, Oid *typid,
 						  int32 *typmod);
 
+/* One of the types in the schema "prepare". */
+extern Oid extension_type(const char *name);
+
 /* The relation that a script's dataset name stands for.  The caller may read it. */
 extern Oid pipeline_dataset(Pipeline *pipeline, const char *name);
 

@@ -27,6 +27,7 @@ typedef struct StepReport
 	Engine engine;
 	const char *reason;
 	const char *hint;
+	List *native_names;	   /* the functions and tables of ours that its SQL uses */
 	int64 rows_out;		   /* -1 unless counted */
 	ScriptValue *findings; /* an object; NULL unless the step learned from the rows */
 } StepReport;

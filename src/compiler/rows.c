@@ -12,24 +12,21 @@
 
 #include "compiler/pipeline.h"
 #include "util/query.h"
+#include "util/suggest.h"
 
 static void
 note_native_calls(StepReport *report, const SqlExpr *expr)
 {
 	report->engine = Max(report->engine, ENGINE_NATIVE);
-	if (report->engine != ENGINE_NATIVE)
-		return;
-
 	foreach_ptr(SqlPart, part, expr->parts)
 	{
 		for (const char *call = part->text; (call = strstr(call, "prepare.")); call++)
 		{
 			int length = strspn(call, "abcdefghijklmnopqrstuvwxyz0123456789_.");
+			char *name = psprintf("%.*s%s", length, call, call[length] == '(' ? "()" : "");
 
-			report_note(
-				report,
-				psprintf(call[length] == '(' ? "calls %.*s()" : "uses %.*s", length, call),
-				NULL);
+			if (name_position(report->native_names, name) < 0)
+				report->native_names = lappend(report->native_names, name);
 		}
 	}
 }

@@ -21,6 +21,7 @@
 #include "catalog/call.h"
 #include "explore/sample.h"
 #include "functions/common/cell_text.h"
+#include "functions/common/choice.h"
 #include "util/query.h"
 
 /* After its first rows, a table up to this size is read on to count its records. */
@@ -47,10 +48,8 @@ sample_from_arguments(FunctionCallInfo fcinfo, int position)
 	require_argument(fcinfo, 0, "relation");
 	require_argument(fcinfo, position, "sample");
 
-	ScriptValue method = {.kind = SCRIPT_STRING,
-						  .text = text_to_cstring(PG_GETARG_TEXT_PP(position))};
-	Sample sample = {PG_GETARG_OID(0),
-					 script_choice(&method, "sample", "first|random|all")};
+	Sample sample = {PG_GETARG_OID(0), choice_argument(PG_GETARG_DATUM(position), "sample",
+													   "first|random|all")};
 
 	if (sample.method == SAMPLE_ALL)
 		return sample;

@@ -8,8 +8,6 @@
  */
 #include "postgres.h"
 
-#include "nodes/makefuncs.h"
-#include "parser/parse_type.h"
 #include "utils/lsyscache.h"
 
 #include "compiler/processor.h"
@@ -29,9 +27,7 @@
 static SqlExpr *
 location_of(Pipeline *pipeline, SqlExpr *cell)
 {
-	Oid typid =
-		typenameTypeId(NULL, makeTypeNameFromNameList(list_make2(
-								 makeString("prepare"), makeString("ip_location"))));
+	Oid typid = extension_type("ip_location");
 	SqlExpr *text = getBaseType(cell->typid) == INETOID ? sql_call(TEXTOID, "host", cell)
 														: cell_text(cell);
 	SqlExpr *address = sql_shared(sql_call(INETOID, "prepare.to_inet", text));

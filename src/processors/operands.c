@@ -15,7 +15,6 @@
 #include "functions/numbers/number.h"
 #include "functions/types/convert.h"
 #include "processors/operands.h"
-#include "util/suggest.h"
 
 static char *
 plain_digits(const char *text, int places)
@@ -53,40 +52,6 @@ const char *
 step_decimal(const Step *step, const char *name)
 {
 	return script_decimal(step_param(step, name), name);
-}
-
-static void
-report_unknown_keys(int level, const ScriptValue *object, const char *name,
-					const char *keys)
-{
-	List *known = split_choices(keys);
-
-	if (object->kind != SCRIPT_OBJECT)
-		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-						errmsg("\"%s\" must be an object", name),
-						errdetail("Its value is %s.", script_to_json(object))));
-
-	/* Dataiku's interface leaves keys of its own, which start with "$". */
-	foreach_ptr(ScriptValue, member, object->items)
-	{
-		if (member->key[0] != '$' && name_position(known, member->key) < 0)
-			ereport(level, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-							errmsg("unknown key \"%s\" in \"%s\"", member->key, name),
-							errdetail("Valid keys are %s.", join_names(known)),
-							errhint_nearest(member->key, known)));
-	}
-}
-
-void
-script_check_keys(const ScriptValue *object, const char *name, const char *keys)
-{
-	report_unknown_keys(ERROR, object, name, keys);
-}
-
-void
-script_warn_of_keys(const ScriptValue *object, const char *name, const char *keys)
-{
-	report_unknown_keys(WARNING, object, name, keys);
 }
 
 int

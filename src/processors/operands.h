@@ -15,14 +15,6 @@
 extern const char *script_decimal(const ScriptValue *value, const char *name);
 extern const char *step_decimal(const Step *step, const char *name);
 
-/* Refuses an object of the script that has a key not among "A|B|C". */
-extern void script_check_keys(const ScriptValue *object, const char *name,
-							  const char *keys);
-
-/* The same with a warning, for Dataiku's steps, to which a release may add keys. */
-extern void script_warn_of_keys(const ScriptValue *object, const char *name,
-								const char *keys);
-
 /* The sign of a - b, for two results of script_decimal(). */
 extern int compare_decimals(const char *a, const char *b);
 

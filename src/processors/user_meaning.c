@@ -33,8 +33,7 @@ common_choice(const char *id, const List *rows, int column, const char *name,
 							errdetail("Its rows in prepare.meanings have both %s and %s.",
 									  first, row[column])));
 	}
-	return script_choice(&(ScriptValue){.kind = SCRIPT_STRING, .text = first}, name,
-						 choices);
+	return find_choice(first, name, choices);
 }
 
 UserMeaning *

@@ -5,8 +5,6 @@
  */
 #include "postgres.h"
 
-#include "nodes/makefuncs.h"
-#include "parser/parse_type.h"
 #include "utils/typcache.h"
 
 #include "compiler/processor.h"
@@ -74,8 +72,7 @@ compile_query_splitter(Pipeline *pipeline, const Step *step)
 static void
 compile_user_agent(Pipeline *pipeline, const Step *step)
 {
-	Oid type = typenameTypeId(NULL, makeTypeNameFromNameList(list_make2(
-										makeString("prepare"), makeString("user_agent"))));
+	Oid type = extension_type("user_agent");
 	TupleDesc fields = lookup_rowtype_tupdesc_copy(type, -1);
 	Column *input = step_column(pipeline, "column");
 	SqlExpr *agent =

@@ -45,14 +45,15 @@ missing_param(const Step *step, const ParamSpec *spec)
 {
 	const char *typo = nearest_name(spec->name, unknown_keys(step));
 
-	ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("required param \"%s\" is missing", spec->name),
-					spec->choices ? errdetail("Valid values are %s.",
-											  join_names(split_choices(spec->choices)))
-								  : 0,
-					typo ? errhint("Perhaps you meant \"%s\" where you wrote \"%s\".",
-								   spec->name, typo)
-						 : 0));
+	ereport(ERROR,
+			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			 errmsg("required param \"%s\" is missing", spec->name),
+			 spec->choices ? errdetail("Valid values are %s.",
+									   join_names(split_choices(spec->choices)))
+						   : 0,
+			 typo ? errhint("Perhaps you meant \"%s\" where you wrote \"%s\".", spec->name,
+							typo)
+				  : errhint("The view prepare.processors has an example of this step.")));
 }
 
 void

@@ -193,9 +193,8 @@ split_choices(const char *choices)
 }
 
 int
-script_choice(const ScriptValue *value, const char *name, const char *choices)
+find_choice(const char *text, const char *name, const char *choices)
 {
-	const char *text = script_string(value, name);
 	List *names = split_choices(choices);
 
 	foreach_ptr(char, choice, names)
@@ -207,4 +206,44 @@ script_choice(const ScriptValue *value, const char *name, const char *choices)
 					errmsg("invalid value for \"%s\": \"%s\"", name, text),
 					errdetail("Valid values are %s.", join_names(names)),
 					errhint_nearest(text, names)));
+}
+
+int
+script_choice(const ScriptValue *value, const char *name, const char *choices)
+{
+	return find_choice(script_string(value, name), name, choices);
+}
+
+static void
+report_unknown_keys(int level, const ScriptValue *object, const char *name,
+					const char *keys)
+{
+	List *known = split_choices(keys);
+
+	if (object->kind != SCRIPT_OBJECT)
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("\"%s\" must be an object", name),
+						errdetail("Its value is %s.", script_to_json(object))));
+
+	/* Dataiku's interface leaves keys of its own, which start with "$". */
+	foreach_ptr(ScriptValue, member, object->items)
+	{
+		if (member->key[0] != '$' && name_position(known, member->key) < 0)
+			ereport(level, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+							errmsg("unknown key \"%s\" in \"%s\"", member->key, name),
+							errdetail("Valid keys are %s.", join_names(known)),
+							errhint_nearest(member->key, known)));
+	}
+}
+
+void
+script_check_keys(const ScriptValue *object, const char *name, const char *keys)
+{
+	report_unknown_keys(ERROR, object, name, keys);
+}
+
+void
+script_warn_of_keys(const ScriptValue *object, const char *name, const char *keys)
+{
+	report_unknown_keys(WARNING, object, name, keys);
 }

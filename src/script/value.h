@@ -53,6 +53,15 @@ extern List *script_objects(const ScriptValue *value, const char *name);
 
 /* The value's position in choices, which is written "A|B|C".  Case is ignored. */
 extern int script_choice(const ScriptValue *value, const char *name, const char *choices);
+extern int find_choice(const char *text, const char *name, const char *choices);
 extern List *split_choices(const char *choices);
+
+/* Refuses an object of the script that has a key not among "A|B|C". */
+extern void script_check_keys(const ScriptValue *object, const char *name,
+							  const char *keys);
+
+/* The same with a warning, for Dataiku's steps, to which a release may add keys. */
+extern void script_warn_of_keys(const ScriptValue *object, const char *name,
+								const char *keys);
 
 #endif

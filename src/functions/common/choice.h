@@ -14,9 +14,7 @@
 static inline int
 choice_argument(Datum argument, const char *name, const char *choices)
 {
-	ScriptValue value = {.kind = SCRIPT_STRING, .text = TextDatumGetCString(argument)};
-
-	return script_choice(&value, name, choices);
+	return find_choice(TextDatumGetCString(argument), name, choices);
 }
 
 #endif

@@ -180,8 +180,7 @@ range_index_find(Datum index_datum, RangeContent content, int64 key)
 		ereport(ERROR, (errcode(ERRCODE_DATATYPE_MISMATCH),
 						errmsg("the index holds another kind of data")));
 
-	/* Most of the time goes in waiting for memory, so both next probes are asked for now.
-	 */
+	/* The time goes in waiting for memory, so both next probes are asked for now. */
 	for (int count = index->count; count > 1; count -= count / 2)
 	{
 		__builtin_prefetch(&range[count / 4]);
