@@ -33,6 +33,10 @@ output_init(Output *output, int step, const char *name, Oid typid, int32 typmod,
 		output->lossless_bit = type_fits_bit(typid == FLOAT4OID ? FLOAT8OID : typid);
 	getTypeInputInfo(typid, &input, &output->input_parameter);
 	fmgr_info(input, &output->input);
+
+	/* Money's input function would take the point in 1.5 for a thousands mark in German. */
+	if (getBaseType(typid) == MONEYOID || getBaseType(typid) == MONEYARRAYOID)
+		output->money = converter_create(TEXTOID, getBaseType(typid));
 }
 
 static void
@@ -192,6 +196,18 @@ read_moment(Output *output, const char *cell, int length)
 }
 
 static Datum
+read_money(Output *output, const char *cell, int length)
+{
+	Datum value = 0;
+
+	if (!convert_text(output->money, (Slice){cell, length}, &value))
+		does_not_fit(output, cell, length);
+	if (output->typid != output->money->typid)
+		domain_check(value, false, output->typid, NULL, NULL);
+	return value;
+}
+
+static Datum
 read_text(Output *output, const char *cell, int length)
 {
 	Oid typid = output->typid;
@@ -201,6 +217,8 @@ read_text(Output *output, const char *cell, int length)
 		return read_integer(output, cell, length);
 	if (typid == DATEOID || typid == TIMESTAMPOID || typid == TIMESTAMPTZOID)
 		return read_moment(output, cell, length);
+	if (output->money)
+		return read_money(output, cell, length);
 	if (!may_read(output, cell, length))
 		does_not_fit(output, cell, length);
 	if (typid == FLOAT8OID && parse_double(cell, length, &number))

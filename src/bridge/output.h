@@ -10,6 +10,7 @@
 #define PREPARE_OUTPUT_H
 
 #include "bridge/wire.h"
+#include "functions/types/convert.h"
 
 typedef struct Output
 {
@@ -21,6 +22,7 @@ typedef struct Output
 	int lossless_bit; /* of text_fits(), where a value must have it to be read */
 	FmgrInfo input;
 	Oid input_parameter;
+	Converter *money; /* NULL for other types */
 
 	/* The last column that was read */
 	Datum *values;
