@@ -14,8 +14,7 @@ typedef struct Channel Channel;
 /* Checks the function's form, and that the user may call it. */
 extern Channel *channel_create(Oid function, int step);
 
-/* Starts a request in place of the last.  OPEN and DESCRIBE take JSON members, without the
- * braces. */
+/* Starts a request in place of the last.  OPEN and DESCRIBE take bare JSON members. */
 extern StringInfo channel_request(Channel *channel, MessageKind kind, int rows,
 								  const char *json);
 

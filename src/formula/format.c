@@ -117,8 +117,7 @@ compile_format(const Call *call, const char *next)
 	return NIL;
 }
 
-/* Makes what was written from "start" on as wide as the directive asks, by a gap at "at".
- */
+/* Pads what was written from "start" on to the directive's width, by a gap at "at". */
 static void
 pad(StringInfo out, const Directive *directive, int start, int at, char filler)
 {

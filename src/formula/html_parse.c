@@ -180,8 +180,7 @@ end_element(Builder *builder)
 		close_element(builder);
 }
 
-/* An error that jumped over the parser would leak what it holds, so it is kept for later.
- */
+/* An error that jumped over the parser would leak what it holds, so it waits. */
 static void
 handle_event(htmlParserCtxtPtr parser, Event event)
 {

@@ -128,8 +128,7 @@ test_with_string(const Test *test)
 						sql_typed(sql_string(string_of(test, test->condition))));
 }
 
-/* An item is a bare value, or an object like a condition, which may have only a "string".
- */
+/* An item is a bare value, or an object like a condition, perhaps with only "string". */
 static const ScriptValue *
 item_member(const ScriptValue *item, const char *key)
 {

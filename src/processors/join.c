@@ -229,8 +229,7 @@ add_column(Pipeline *pipeline, const char *name, SqlExpr *value)
 	column_write(pipeline, name, value, NULL);
 }
 
-/* The matches of one row come in the order of the right's primary key, or of their values.
- */
+/* A row's matches come in the order of the right's primary key, or of their values. */
 static List *
 order_of_matches(Pipeline *pipeline, List *primary_key, const List *pairs,
 				 const List *added)

@@ -27,8 +27,7 @@ json_type(const SqlExpr *value)
 	return typid == JSONOID || typid == JSONBOID ? typid : TEXTOID;
 }
 
-/* Calls a function that gives jsonb for jsonb, else text.  The result has the cell's type.
- */
+/* The function gives jsonb for jsonb, else text.  The result has the cell's type. */
 static SqlExpr *
 call_keeping_type(const char *function, SqlExpr *cell, SqlExpr *second, SqlExpr *third)
 {

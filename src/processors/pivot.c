@@ -167,8 +167,7 @@ compile_pivot(Pipeline *pipeline, const Step *step)
 		kept = lappend(kept, column);
 	}
 
-	/* With the index among the keys, the planner expects many groups, and sorts only once.
-	 */
+	/* With the index among the keys, the planner expects many groups and sorts once. */
 	List *keys = list_make2(group, pipeline_value(pipeline, identity));
 	List *values = pipeline_group(pipeline, keys, aggregates);
 	int next = list_length(labels.names);

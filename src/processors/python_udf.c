@@ -96,8 +96,7 @@ choose_inputs(Pipeline *pipeline, PythonStep *python, const Access *access,
 			python_add_input(python, name, column->value);
 	}
 
-	/* A row that fails is kept as it came, so all that the code could replace must go in.
-	 */
+	/* A row that fails is kept as it came, so all that the code may replace goes in. */
 	bool replaces_row = python->signature.mode != MODE_CELL && !access->returns_row;
 
 	if (!access->is_known || (replaces_row && is_tolerant(pipeline->step)))
@@ -107,8 +106,7 @@ choose_inputs(Pipeline *pipeline, PythonStep *python, const Access *access,
 	}
 }
 
-/* float() and int() give the same for a number as for its text, which is then never made.
- */
+/* float() and int() give the same for a number as for its text, so none is made. */
 static void
 choose_numbers(PythonStep *python, const ScriptValue *description)
 {

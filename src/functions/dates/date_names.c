@@ -134,8 +134,7 @@ load_icu_names(const char *locale)
 	return names;
 }
 
-/* A pattern that comes from a cell is compiled for each row, and ICU is too slow for that.
- */
+/* A pattern from a cell is compiled for each row, and ICU is too slow for that. */
 static const DateNames *
 kept_icu_names(const char *locale)
 {

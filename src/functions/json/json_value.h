@@ -81,8 +81,7 @@ json_result(FunctionCallInfo fcinfo, JsonValue value)
 	return slice_result(fcinfo, json_cell(&value));
 }
 
-/* In json_array_writer.c.  Values from trees make text, and values from jsonb make jsonb.
- */
+/* In json_array_writer.c.  Values from trees make text; those from jsonb, jsonb. */
 typedef struct JsonArrayWriter
 {
 	bool is_jsonb;

@@ -223,7 +223,6 @@ prepare_median_final(PG_FUNCTION_ARGS)
 	double low = value_of(key);
 	double high = median->total % 2 == 0 ? value_of(next) : low;
 
-	/* Halving first would lose the last bit of a tiny value.  Adding zero turns -0 into 0.
-	 */
+	/* Halving first would lose a tiny value's last bit.  Adding zero turns -0 into 0. */
 	PG_RETURN_FLOAT8(isfinite(low + high) ? (low + high) / 2 + 0.0 : low / 2 + high / 2);
 }

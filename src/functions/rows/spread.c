@@ -20,8 +20,7 @@
 #include "functions/common/slice_map.h"
 #include "functions/json/json_flatten.h"
 
-/* A flat text[] is walked from its start for each cell, which is quadratic over a wide row.
- */
+/* A flat text[] is walked from its start for each cell, which a wide row makes slow. */
 #define MAX_FLAT_COLUMNS 24
 
 #define NO_COLUMN (-1)
