@@ -145,6 +145,22 @@ SELECT reason FROM prepare.explain('farm',
     || prepare.python('cell', 'def process(row): return str(row)', 'c')
     || prepare.python('cell', 'def process(rows): return rows.m1 + rows["m2"]', 'd', true));
 
+-- Code whose row needs no dict still does what Python would.
+SELECT try('farm', prepare.python('row', $$
+def process(row):
+    try:
+        return row
+    finally:
+        row["a"] = "last"
+$$) || prepare.python('cell', $$
+from __future__ import annotations
+_cell0 = "!"
+def process(row):
+    def loud(text: Undefined): return text + _cell0
+    return loud(row["a"])
+$$, 'b'));
+SELECT DISTINCT a, b FROM result;
+
 -- Code as people type it: indented, or saved with a byte-order mark and CRLF.
 SELECT try('farm', prepare.python('cell', $$
         def process(row):

@@ -6,6 +6,7 @@ Where the columns that it gives back are plain to see too, each row goes as a tu
 """
 
 from __future__ import annotations
+import __future__
 
 import ast
 import copy
@@ -137,6 +138,10 @@ def _can_specialize(
     ):
         return False
 
+    # A "finally" block can still change the row after "return row".
+    if access.returns_row and any(getattr(node, "finalbody", None) for node in parents):
+        return False
+
     # The top-level statements that set a new cell, for all the lines after them
     set_by_line = {
         use.column: parents[use.node].end_lineno or 0
@@ -158,12 +163,14 @@ def _can_specialize(
 def _rewritten(
     definition: ast.FunctionDef,
     file: str,
+    flags: int,
     mode: str,
     columns: tuple[str, ...],
     returned: tuple[str, ...],
     numbers: tuple[tuple[str, str], ...],
 ) -> tuple[CodeType, tuple[str, ...] | None]:
-    variables = {name: f"_cell{number}" for number, name in enumerate(columns)}
+    # No name in the code can have a space.
+    variables = {name: f"cell {number}" for number, name in enumerate(columns)}
     row = definition.args.args[0].arg
     rewriter = _CellsToVariables(row, variables, returned, dict(numbers))
 
@@ -179,7 +186,7 @@ def _rewritten(
     rewritten.args.defaults = []
 
     module = ast.fix_missing_locations(ast.Module([rewritten], []))
-    constants = compile(module, file, "exec", dont_inherit=True).co_consts
+    constants = compile(module, file, "exec", flags, dont_inherit=True).co_consts
     code = next(
         item
         for item in constants
@@ -200,6 +207,7 @@ def specialize(
     code, keys = _rewritten(
         definition,
         function.__code__.co_filename,
+        function.__code__.co_flags & __future__.annotations.compiler_flag,
         mode,
         columns,
         tuple(access.writes),
