@@ -46,6 +46,14 @@ TABLE result;
 CREATE TEMP TABLE long AS SELECT i AS id, CASE WHEN i % 701 < 2 THEN 'oops' ELSE i::text END AS cell FROM generate_series(1, 3000) i;
 SELECT try('long', prepare.python('cell', 'def process(rows): return rows["cell"].map(int)', 'x', true, '{"errorColumn": "why"}'));
 SELECT cell = 'oops' AS is_bad, count(*), count(why) AS errors, bool_and(x = id) AS right FROM result GROUP BY 1 ORDER BY 1;
+-- A row that fails only for being alone, here with no second part, is not to blame.
+CREATE TEMP TABLE pairs AS SELECT * FROM (VALUES (1, '1'), (2, 'oops'), (3, '3-4'), (4, '5')) AS v(id, cell);
+SELECT try('pairs', prepare.python('cell', $$
+def process(rows):
+    parts = rows["cell"].str.split("-", expand=True)
+    return parts[1].fillna("0").map(int) + parts[0].map(int)
+$$, 'x', true, '{"errorColumn": "why"}'));
+TABLE result;
 -- Where the error stops the query, it shows the row.
 SELECT prepare.sql('t', prepare.python('cell', :'running', 'x', true));
 -- Code that may keep state is not called twice on a row, unless it is declared row-wise.
@@ -69,6 +77,7 @@ SELECT pg_temp.fails('row', 'def process(row): return [row]');
 SELECT pg_temp.fails('rows', 'def process(row): return row');
 SELECT pg_temp.fails('rows', 'def process(row): return [1]');
 SELECT pg_temp.fails('cell', 'def process(row): yield 1');
+SELECT pg_temp.fails('cell', 'async def process(row): return 1');
 SELECT pg_temp.fails('cell', 'def process(rows): return rows.id.head(1)', true);
 SELECT pg_temp.fails('row', 'def process(rows): return rows.id', true);
 SELECT pg_temp.fails('rows', 'def process(rows): return rows[["id", "id"]]', true);

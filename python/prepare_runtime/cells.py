@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 import struct
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
@@ -152,7 +152,7 @@ _WRITERS: list[tuple[Any, str | None, Writer]] = [
     (timedelta, None, _timedelta_text),
     (_BYTES, None, lambda value: f"\\x{value.hex()}"),
     ((list, tuple, set, frozenset, Mapping), None, _json_text),
-    ((Iterator, Callable), None, _refuse),
+    ((Iterator, Callable, Awaitable), None, _refuse),
     (object, None, str),
 ]
 

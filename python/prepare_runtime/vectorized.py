@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -12,13 +13,11 @@ import pandas as pd
 
 from . import frames, wire
 from .analysis import Analysis
-from .failure import DATATYPE_MISMATCH, PLAIN_HINT, StepError, summary, wrong_shape
+from .culprits import CulpritSearch
+from .failure import DATATYPE_MISMATCH, PLAIN_HINT, StepError, wrong_shape
 from .frames import Arrays
 from .program import Program
 from .step import Step, is_from_code
-
-# A batch that fails is cut into this many, and so on down to single rows.
-_PARTS = 8
 
 
 class _Values(np.ndarray):  # type: ignore[misc]
@@ -84,46 +83,27 @@ class VectorizedStep(Step):
             return error
         return None
 
-    def _search(
-        self, inputs: Arrays, positions: Any
-    ) -> Generator[tuple[int, Exception], None, bool]:
-        """Gives up, and returns False, at rows that fail only together."""
-        is_explained = False
-        for part in np.array_split(positions, min(_PARTS, len(positions))):
-            error = self._error_of(inputs, part)
-            if error is None:
-                continue
-            if len(part) == 1:
-                yield int(part[0]), error
-            elif not (yield from self._search(inputs, part)):
-                return False
-            is_explained = True
-        return is_explained
-
-    def _culprits(
-        self, error: Exception, inputs: Arrays, rows: int
-    ) -> Iterator[tuple[int, Exception]]:
-        """The rows of a failed batch on which the code fails alone, if it may be asked."""
+    def _search(self, error: Exception, inputs: Arrays, rows: int) -> CulpritSearch | None:
+        """None if the code may not be called on these rows again."""
         if not self.may_retry or not is_from_code(error):
-            return
-
-        # What goes wrong with no rows at all, such as a mistyped name, is no row's fault.
-        without_rows = self._error_of(inputs, np.arange(0))
-        if without_rows is None or summary(without_rows) != summary(error):
-            yield from self._search(inputs, np.arange(rows))
+            return None
+        return CulpritSearch(partial(self._error_of, inputs), error, rows)
 
     def _located(self, error: Exception, inputs: Arrays, rows: int) -> StepError:
         """The batch's error, with the first row that gives the like of it."""
-        number, own_error = next(self._culprits(error, inputs, rows), (0, None))
-        if own_error is None or type(own_error) is not type(error):
+        search = self._search(error, inputs, rows)
+        first = search.first() if search else None
+        if first is None:
             return self.explain(error)
+        number, own_error = first
         row = frames.select(inputs, slice(number, number + 1))
         cells = {name: frames.to_values(array)[0] for name, array in row.items()}
         return self.explain(own_error).at_row(number, cells)
 
     def _recover(self, error: Exception, inputs: Arrays, rows: int) -> Iterator[bytes]:
         """Gives the rows that are not to blame the results that they have by themselves."""
-        errors = {n: self.absorb(own) for n, own in self._culprits(error, inputs, rows)}
+        search = self._search(error, inputs, rows)
+        errors = {n: self.absorb(own) for n, own in search.every()} if search else {}
         rest = np.delete(np.arange(rows), list(errors))
         count = 0
         returned: Arrays = {}
