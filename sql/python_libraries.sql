@@ -29,6 +29,11 @@ SELECT prepare.put_library('tally', 'seen = []');
 SELECT try('t', prepare.python('cell', E'import tally\ndef process(row): return tally.seen.append(1) or len(tally.seen)', 'x'));
 SELECT a.x, b.x FROM result a, result b WHERE a.id = 2 AND b.id = 3;
 
+-- A library may define a dataclass, and is not left among Python's modules.
+SELECT prepare.put_library('shapes', E'from dataclasses import dataclass\n@dataclass\nclass Box:\n  side: "int"');
+SELECT try('t', prepare.python('cell', E'import shapes, sys\ndef process(row): return [shapes.Box(2).side, "shapes" in sys.modules]', 'x'));
+SELECT DISTINCT x FROM result;
+
 -- prepare.python_path adds folders and virtual environments.
 CREATE FUNCTION pg_temp.make_environment() RETURNS text LANGUAGE plpython3u AS $$
 import pathlib, sys, tempfile

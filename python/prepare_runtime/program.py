@@ -149,10 +149,22 @@ class Program:
             file = f"library {name}"
             self.sources[file] = self.libraries[name]
             self.modules[file] = module
-            exec(self.source(file).code, vars(module))
+            self._run_library(file, module)
         if package:
             setattr(package, child, module)
         return module
+
+    def _run_library(self, file: str, module: ModuleType) -> None:
+        # dataclasses needs it in sys.modules, where it would hide an installed namesake.
+        name = module.__name__
+        is_listed = "dataclass" in self.sources[file] and name not in sys.modules
+        if is_listed:
+            sys.modules[name] = module
+        try:
+            exec(self.source(file).code, vars(module))
+        finally:
+            if is_listed:
+                del sys.modules[name]
 
     def _import(
         self,
