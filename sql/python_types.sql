@@ -103,6 +103,17 @@ SELECT try('one', prepare.python('cell', 'def process(row) -> str: return 1', 'a
     columns_of('result');
 SELECT a, b, c, d, e FROM result;
 
+-- An annotation counts in any spelling, and under a decorator.
+SELECT try('one', prepare.python('cell', 'def process(row) -> "float | None": return 1', 'a')
+    || prepare.python('cell', E'from typing import Union\ndef process(row) -> Union[None, str]: return 1', 'b')
+    || prepare.python('cell', $$
+import functools
+def wrapped(function):
+    return functools.wraps(function)(lambda row: function(row))
+@wrapped
+def process(row) -> float: return 1
+$$, 'c') || prepare.python('cell', 'def process(row) -> list[int]: return [1]', 'd')), columns_of('result');
+
 -- An output keeps the type of the input that it replaces only where nothing is lost.
 CREATE TEMP TABLE narrow AS SELECT 1 AS a, 1 AS b, 1::smallint AS c, 1::numeric(3, 1) AS d, 1::real AS e, current_date AS f, 'x'::varchar(2) AS g;
 SELECT try('narrow', prepare.python('row', $$

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import ast
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -25,17 +25,13 @@ _ANNOTATED_TYPES = {
 }
 
 
-def _annotated_type(annotation: ast.expr | None) -> str | None:
-    """The SQL type for X, Optional[X] or X | None."""
-    if isinstance(annotation, ast.Constant) and isinstance(annotation.value, str):
-        return _ANNOTATED_TYPES.get(annotation.value)
-    if isinstance(annotation, ast.Subscript):
-        is_optional = ast.unparse(annotation.value).endswith("Optional")
-        return _annotated_type(annotation.slice) if is_optional else None
-    if isinstance(annotation, ast.BinOp):
-        sides = [s for s in (annotation.left, annotation.right) if ast.unparse(s) != "None"]
-        return _annotated_type(sides[0]) if len(sides) == 1 else None
-    return _ANNOTATED_TYPES.get(getattr(annotation, "id", getattr(annotation, "attr", "")))
+def _annotated_type(function: Any) -> str | None:
+    """The SQL type of a result that is annotated as X, or as X or None in any spelling."""
+    annotation = getattr(function, "__annotations__", {}).get("return")
+    text = annotation.__name__ if isinstance(annotation, type) else str(annotation)
+    names = {name.rpartition(".")[2] for name in re.findall(r"[\w.]+", text)}
+    names -= {"ForwardRef", "None", "NoneType", "Optional", "Union"}
+    return _ANNOTATED_TYPES.get(names.pop()) if len(names) == 1 else None
 
 
 class Analysis:
@@ -74,7 +70,7 @@ class Analysis:
         description: dict[str, Any] = {
             "state": self.state,
             "varies": find_variation(self.program),
-            "type": _annotated_type(self.definition.returns) if self.definition else None,
+            "type": _annotated_type(self.function),
         }
         if self.access:
             numbers = self.access.numbers
