@@ -14,6 +14,12 @@ SELECT try('t', pg_temp.script('df = df[df.amount > 5]'));
 TABLE result;
 SELECT try('t', pg_temp.script('df = df[["id"]].quantile([0.25, 0.5])'));
 TABLE result;
+-- A key is kept beside a column of its name, unless that is a copy of it.
+SELECT try('t', pg_temp.script('df = df.groupby("kind").agg({"kind": "count"})'));
+TABLE result;
+SELECT try('t', pg_temp.script('df = df.groupby("kind").agg({"kind": ["count"]})'));
+TABLE result;
+SELECT try('t', pg_temp.script('df = df.set_index(["kind", "id"], drop=False)[["id"]]')), columns_of('result');
 -- No filter passes the script, and later steps see its rows in its order.
 SELECT try('t', pg_temp.script('df["share"] = df.id / df.id.sum(); df = df.iloc[::-1]')
     || prepare.formula('before', 'val("id", 0, 1)'));

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -13,7 +13,7 @@ from . import cells, frames, wire
 from .failure import UNDEFINED_OBJECT, StepError
 from .gathering import Gatherer
 from .program import Program
-from .step import Input, Step
+from .step import Input, Step, is_same
 
 _MAX_REPLY_ROWS = 65536
 
@@ -22,7 +22,12 @@ def _frame(inputs: Sequence[Input], columns: Sequence[wire.Column], rows: int) -
     return frames.to_frame(frames.to_arrays(inputs, columns, rows), rows)
 
 
-def _with_index_as_columns(frame: Any) -> Any:
+def _is_same_column(level: Any, column: Any) -> bool:
+    values = frames.to_values(frames.array_of(level))
+    return is_same(values, frames.to_values(frames.array_of(column)))
+
+
+def _with_index_as_columns(frame: Any, outputs: Collection[str]) -> Any:
     """Unnamed integer labels are only what is left of row numbers."""
     index = frame.index
     if (
@@ -32,11 +37,19 @@ def _with_index_as_columns(frame: Any) -> Any:
     ):
         return frame
 
-    # groupby and set_index(drop=False) can leave a key in both places.
-    copies = [name for name in index.names if name is not None and name in frame.columns]
+    # A column with a level's name is a copy of the key, or something such as its count.
+    names, copies = list(index.names), []
+    for level, name in enumerate(index.names):
+        if name is not None and name in frame.columns and frame[name].ndim == 1:
+            names[level] = f"{name}_index"
+            if names[level] not in outputs and _is_same_column(
+                index.get_level_values(level), frame[name]
+            ):
+                copies.append(level)
     if len(copies) == index.nlevels:
         return frame
-    return frame.droplevel(copies).reset_index() if copies else frame.reset_index()
+    frame = frame.rename_axis(names)
+    return (frame.droplevel(copies) if copies else frame).reset_index()
 
 
 def _variable_cell(value: Any) -> Any:
@@ -90,7 +103,8 @@ class ScriptStep(Step):
             self.program.run()
             values = [self._variable(name) for name in names]
             if len(values) == 1 and isinstance(values[0], pd.DataFrame):
-                yield from self._frame_replies(_with_index_as_columns(values[0]))
+                outputs = [output.name for output in self.outputs]
+                yield from self._frame_replies(_with_index_as_columns(values[0], outputs))
             else:
                 yield self._variables_reply(dict(zip(names, map(_variable_cell, values))))
         finally:
