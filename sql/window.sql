@@ -46,6 +46,11 @@ FROM (VALUES ('"k"', '{"preceding": 1}'), ('"k"', '{"preceding": 0, "following":
              ('"d"', '{"preceding": 1}'), ('"d"', '{"preceding": "0", "following": "5 days"}'),
              ('"at"', '{"preceding": "1 day"}'), ('"at"', '{"preceding": "1 hour", "following": "1 month"}'),
              ('"s"', '{"preceding": "P1D"}')) AS cases(order_by, frame);
+-- dates in text are measured in days too; with no distance to measure, any text has its place
+SELECT order_by, frame, pg_temp.sums(order_by, frame::jsonb)
+FROM (VALUES ('"s"', '{"preceding": 1}'), ('"s"', '{"preceding": 0, "following": 4.5}'), ('"s"', '{}'),
+    ('{"column": "s", "descending": true}', '{}'), ('"s"', '{"preceding": 0}')) AS cases(order_by, frame);
+
 -- the first and last of tied rows go by the row order
 SELECT pg_temp.add('{"orderBy": ["k"], "frame": {"mode": "range", "preceding": 0}}', 'first', 'last');
 SELECT id, first, last FROM result ORDER BY id;

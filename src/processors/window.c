@@ -37,6 +37,7 @@ typedef struct Window
 	List *order;		/* ORDER BY items, which may leave ties */
 	SqlExpr *frame;		/* or NULL */
 	SqlExpr *range_key; /* in a range frame, what the offsets are measured on */
+	List *peers;		/* and the values on which its tied rows agree */
 } Window;
 
 typedef enum OffsetKind
@@ -199,6 +200,24 @@ time_key(SqlExpr *cell)
 		NULL);
 }
 
+/*
+ * A number, or a date in days, far beyond the numbers.  With a fixed scale, times that
+ * are whole days apart round alike.
+ */
+static SqlExpr *
+number_or_days(SqlExpr *text)
+{
+	return sql_template(NUMERICOID,
+						"coalesce($1, round(extract(epoch FROM $2) + 1e40, 20) / 86400)",
+						cell_numeric(text), cell_try_cast(text, TIMESTAMPOID));
+}
+
+static bool
+is_distance(const char *offset)
+{
+	return offset && offset_sign(offset) != 0;
+}
+
 static OffsetKind
 choose_range_key(Window *window, const List *columns, const char *start, const char *end)
 {
@@ -217,14 +236,24 @@ choose_range_key(Window *window, const List *columns, const char *start, const c
 		window->range_key = time_key(cell);
 	else if (cell_class(cell) == CELL_FLOAT)
 		window->range_key = float_as_double(cell);
-	else if (cell_is_number(cell) || cell_class(cell) == CELL_TEXT)
-		window->range_key = has_fraction ? cell_numeric(cell) : cell_number(cell);
+	else if (cell_is_number(cell))
+		window->range_key = has_fraction ? cell_numeric(cell) : cell;
+	else if (cell_class(cell) == CELL_TEXT)
+		window->range_key = number_or_days(cell);
 	else
 		ereport(ERROR, (errcode(ERRCODE_DATATYPE_MISMATCH),
 						errmsg("a range frame needs numbers or dates in \"orderBy\"")));
 
 	window->range_key = sql_shared(window->range_key);
-	window->order = list_make1(order_item(column, window->range_key));
+	window->peers = list_make1(window->range_key);
+
+	/* With no distance to measure, other text has its place too. */
+	if (cell_class(cell) == CELL_TEXT && !is_distance(start) && !is_distance(end))
+		window->peers = lappend(
+			window->peers, sql_if(cell_is_empty(window->range_key), sort_key(cell), NULL));
+	window->order = NIL;
+	foreach_ptr(SqlExpr, key, window->peers)
+		window->order = lappend(window->order, order_item(column, key));
 	return is_time ? OFFSET_TIME : OFFSET_NUMBER;
 }
 
@@ -278,7 +307,7 @@ edge_value(Pipeline *pipeline, const Window *window, const Aggregate *aggregate)
 	/* A range frame sorts by one key, so the rows that it ties agree on a value first. */
 	if (window->range_key)
 		cell = sql_over(sql_call(cell->typid, function, cell),
-						sql_window(lappend(list_copy(window->partition), window->range_key),
+						sql_window(list_concat_copy(window->partition, window->peers),
 								   tie_breakers(pipeline),
 								   sql_verbatim(InvalidOid, WHOLE_PARTITION)));
 	return sql_over(sql_call(cell->typid, function, cell),
@@ -396,7 +425,8 @@ const Processor window_processors[] = {
 			"`first` and `last` then cover the partition; `count_distinct`, `median` and `mode` always do.\n\n"
 			"A frame has a `mode`, `rows` or `range`, and reaches from `preceding` (by default `unbounded`) to `following` (by default 0). "
 			"A negative offset lies on the other side: `\"following\": -1` ends before this row. "
-			"A range is measured on the one `orderBy` column, in numbers or in intervals such as `7 days`, in UTC. A bare number over dates is days.",
+			"A range is measured on the one `orderBy` column, in numbers or in intervals such as `7 days`, in UTC. A bare number over dates, typed or as text, is days. "
+			"Cells that cannot be measured are one group, at the end.",
 		.params = PARAMS(
 			OPTIONAL("partitionBy", PARAM_COLUMNS, NULL, "Rows are seen only by those with the same values here."),
 			OPTIONAL("orderBy", PARAM_COLUMNS, NULL, "Names, or objects with `column` and `descending`."),
