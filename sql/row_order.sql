@@ -28,6 +28,23 @@ SELECT pg_temp.in_order('keyless', prepare.step('Join',
 SELECT pg_temp.in_order('keyless', prepare.python('rows',
     'def process(row): return [{"tags": tag} for tag in row["tags"].split(",")]'));
 
+-- identical matches of a join are still two rows, to fold and to draw from
+CREATE TEMP TABLE single AS SELECT 1 AS day;
+CREATE TEMP TABLE twins AS SELECT 1 AS day, 'a,b' AS tags FROM generate_series(1, 2);
+SELECT pg_temp.in_order('single', prepare.step('Join', '{"right": "twins", "on": ["day"]}')
+    || prepare.step('SplitFold', '{"column": "tags", "separator": ","}'));
+CREATE TEMP VIEW twins_view AS TABLE twins;
+SELECT pg_temp.in_order('single', prepare.step('Join', '{"right": "twins_view", "on": ["day"]}')
+    || prepare.step('SplitFold', '{"column": "tags", "separator": ","}'));
+CREATE TEMP TABLE crowd AS SELECT 1 AS day, n % 2 AS parity FROM generate_series(1, 1000) AS n;
+CREATE TEMP VIEW crowd_view AS TABLE crowd;
+SELECT try('single', prepare.step('Join', '{"right": "crowd", "on": ["day"]}')
+    || prepare.step('Sample', '{"method": "random", "rows": 100}'));
+SELECT sum(parity) BETWEEN 30 AND 70 AS is_balanced FROM result;
+SELECT try('single', prepare.step('Join', '{"right": "crowd_view", "on": ["day"]}')
+    || prepare.step('Sample', '{"method": "random", "rows": 100}'));
+SELECT sum(parity) BETWEEN 30 AND 70 AS is_balanced FROM result;
+
 -- the last of a repeated label does not depend on how the rows are stored
 CREATE TEMP VIEW labelled AS SELECT day, 'last' AS label, tags FROM keyless;
 SELECT pg_temp.in_order('labelled', prepare.step('Pivot',

@@ -229,18 +229,30 @@ add_column(Pipeline *pipeline, const char *name, SqlExpr *value)
 	column_write(pipeline, name, value, NULL);
 }
 
-/* A row's matches come in the order of the right's primary key, or of their values. */
-static List *
-order_of_matches(Pipeline *pipeline, List *primary_key, const List *pairs,
-				 const List *added)
+/*
+ * A row's matches come in the order of the right's primary key, or of their values.
+ * Identical ones differ by their place in a plain table, and otherwise tie.
+ */
+static void
+order_matches(Pipeline *pipeline, SqlJoin *join, List *primary_key, const List *pairs,
+			  const List *added)
 {
+	Pipeline *right = pipeline_open_dataset(pipeline, step_string(pipeline->step, "right"));
 	List *keys = primary_key;
 
 	foreach_ptr(KeyPair, pair, primary_key ? NIL : pairs)
 		keys = lappend(keys, pipeline_value(pipeline, group_key(pair->right->value)));
 	foreach_ptr(Column, column, primary_key ? NIL : added)
 		keys = lappend(keys, pipeline_value(pipeline, group_key(column->value)));
-	return keys;
+	if (primary_key == NIL && right->row_order != NIL)
+	{
+		SqlExpr *place = sql_join_column(join, "ctid", TIDOID, -1, InvalidOid);
+
+		place->level = pipeline->query->floor;
+		keys = lappend(keys, place);
+	}
+	extend_row_order(pipeline, keys);
+	pipeline->row_order_may_tie = right->row_order == NIL || right->row_order_may_tie;
 }
 
 static void
@@ -275,9 +287,7 @@ compile_join(Pipeline *pipeline, const Step *step)
 		add_column(pipeline, psprintf("%s%s", step_string(step, "prefix"), column->name),
 				   column->value);
 	if (pipeline->row_order != NIL)
-		extend_row_order(pipeline,
-						 order_of_matches(pipeline, relation_row_order(relation, columns),
-										  pairs, added));
+		order_matches(pipeline, join, relation_row_order(relation, columns), pairs, added);
 }
 
 /* clang-format off */

@@ -37,7 +37,8 @@ seeded_hash(const List *values, int64 seed)
 static SqlExpr *
 lot_number(Pipeline *pipeline, int64 seed)
 {
-	if (pipeline->row_order != NIL && pipeline->options->order_by == NIL)
+	if (pipeline->row_order != NIL && !pipeline->row_order_may_tie &&
+		pipeline->options->order_by == NIL)
 		return seeded_hash(pipeline_row_order(pipeline), seed);
 
 	List *values = list_copy(pipeline->row_order);
