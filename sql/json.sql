@@ -107,6 +107,15 @@ SELECT try('stores', prepare.step('JSONPathExtractor', '{"inCol": "j", "outCol":
 SELECT id, first, every, object, old FROM result ORDER BY id;
 SELECT prepare.sql('stores', prepare.step('JSONPathExtractor', '{"inCol": "j", "outCol": "v", "expression": "$.l[x]"}'));
 
+-- a match that is empty replaces what the column had
+CREATE TEMP TABLE blanks AS
+SELECT j, j::jsonb AS b, 'old' AS of_text, 'old' AS of_jsonb, 'old' AS of_many
+FROM unnest(ARRAY['{"a": null}', '{"a": ""}', '{"a": [null]}', '{"a": 0}', '{}']) AS j;
+SELECT try('blanks', prepare.step('JSONPathExtractor', '{"inCol": "j", "outCol": "of_text", "expression": "$.a"}')
+    || prepare.step('JSONPathExtractor', '{"inCol": "b", "outCol": "of_jsonb", "expression": "$.a"}')
+    || prepare.step('JSONPathExtractor', '{"inCol": "b", "outCol": "of_many", "expression": "$.*"}'));
+SELECT j, of_text, of_jsonb, of_many FROM result;
+
 CREATE TEMP TABLE lists (id int PRIMARY KEY, t text, j json, b jsonb, a int[]);
 INSERT INTO lists VALUES
     (1, '[10, "9", null, "é", 2.0, "Z", [1]]', '[3, 1.10]', '["b", "a"]', '[5:8]={10,NULL,9,2}'),

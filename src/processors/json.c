@@ -63,12 +63,14 @@ compile_path_extractor(Pipeline *pipeline, const Step *step)
 	Column *existing = column_target(pipeline, step_string(step, "outCol"));
 	const char *path = step_string(step, "expression");
 	SqlExpr *found =
-		sql_call(TEXTOID, "prepare.json_path", cell_json(input->value), sql_string(path),
+		sql_call(TEXTOID, existing ? "prepare.json_match" : "prepare.json_path",
+				 cell_json(input->value), sql_string(path),
 				 sql_boolean(step_boolean(step, "singleValue")));
 
 	json_path_require(path);
 	if (existing)
-		found = sql_call(TEXTOID, "coalesce", found, cell_text(existing->value));
+		found =
+			cell_or_null(sql_call(TEXTOID, "coalesce", found, cell_text(existing->value)));
 	column_write(pipeline, step_string(step, "outCol"), found, input);
 }
 
@@ -252,7 +254,7 @@ const Processor json_processors[] = {
 	{
 		.name = "JSONPathExtractor",
 		.summary = "Extracts a value from JSON by a JSONPath.",
-		.notes = "A path with a wildcard, slice, list, filter or `..` gives an array of its matches. Where nothing matches, an existing output column keeps its value.",
+		.notes = "A path with a wildcard, slice, list, filter or `..` gives an array of its matches. Where nothing matches, an existing output column keeps its value; a match of `null` or `\"\"` empties it.",
 		.params = PARAMS(
 			REQUIRED("inCol", PARAM_COLUMN, "The arrays or objects."),
 			REQUIRED("outCol", PARAM_COLUMN, "The result, as `text`, after the input."),

@@ -42,17 +42,36 @@ compile_path(const Datum *args)
 	return json_path_require(TextDatumGetCString(args[1]));
 }
 
-PG_FUNCTION_INFO_V1(prepare_json_path);
-
-Datum
-prepare_json_path(PG_FUNCTION_ARGS)
+static JsonValue
+find_path(FunctionCallInfo fcinfo)
 {
 	JsonTreePath *path = call_state(fcinfo, 1, compile_path);
 	JsonValue found = json_path_value(path, json_argument(fcinfo));
 
 	if (PG_GETARG_BOOL(2) && found.kind >= JSON_KIND_ARRAY)
 		found = json_value_element(&found, 0);
-	return json_result(fcinfo, found);
+	return found;
+}
+
+PG_FUNCTION_INFO_V1(prepare_json_path);
+
+Datum
+prepare_json_path(PG_FUNCTION_ARGS)
+{
+	return json_result(fcinfo, find_path(fcinfo));
+}
+
+PG_FUNCTION_INFO_V1(prepare_json_match);
+
+Datum
+prepare_json_match(PG_FUNCTION_ARGS)
+{
+	JsonValue found = find_path(fcinfo);
+	Slice cell = json_cell(&found);
+
+	if (cell.length == 0 && json_value_exists(&found))
+		PG_RETURN_TEXT_P(cstring_to_text(""));
+	return slice_result(fcinfo, cell);
 }
 
 /* Only strict JSON is embedded, so that no text is rewritten: 007 stays a string. */

@@ -18,6 +18,16 @@ RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_path'
 LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
 COMMENT ON FUNCTION prepare.json_path(jsonb, text, boolean) IS 'what a JSONPath matches';
 
+CREATE FUNCTION prepare.json_match(cell text, path text, single_value boolean)
+RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_match'
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION prepare.json_match(text, text, boolean) IS 'internal: json_path(), but an empty match is not NULL';
+
+CREATE FUNCTION prepare.json_match(cell jsonb, path text, single_value boolean)
+RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_match'
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION prepare.json_match(jsonb, text, boolean) IS 'internal: json_path(), but an empty match is not NULL';
+
 CREATE FUNCTION prepare.json_nest(cells text[], names text[], kinds text)
 RETURNS text AS 'MODULE_PATHNAME', 'prepare_json_nest'
 LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;

@@ -61,6 +61,13 @@ json_value_of_node(JsonNode *node)
 	return (JsonValue){node ? node->kind : JSON_KIND_NULL, .node = node};
 }
 
+/* Tells a null in the document from the one that stands for no value. */
+static inline bool
+json_value_exists(const JsonValue *value)
+{
+	return value->is_jsonb || value->node != NULL;
+}
+
 /* NULL if it nests too deep. */
 extern JsonNode *json_value_tree(const JsonValue *value);
 
