@@ -9,12 +9,11 @@
 #include "postgres.h"
 
 #include "common/jsonapi.h"
-#include "utils/builtins.h"
 
 #include "functions/json/json_tree.h"
+#include "functions/text/escape.h"
 
 #define REPLACEMENT_CHARACTER 0xFFFD
-#define UNICODE_ESCAPE_LENGTH 6
 
 typedef struct TreeParser
 {
@@ -28,32 +27,7 @@ advance(TreeParser *parser)
 	return json_lex(&parser->lexer) == JSON_SUCCESS;
 }
 
-/* The lexer has checked that four hex digits follow the \u. */
-static pg_wchar
-code_unit(const char *escape)
-{
-	uint8 bytes[2];
-
-	hex_decode(escape + 2, 4, (char *) bytes);
-	return bytes[0] << 8 | bytes[1];
-}
-
-static pg_wchar
-read_unicode_escape(const char **cursor)
-{
-	pg_wchar code = code_unit(*cursor);
-	const char *next = *cursor += UNICODE_ESCAPE_LENGTH;
-
-	if (is_utf16_surrogate_first(code) && next[0] == '\\' && next[1] == 'u' &&
-		is_utf16_surrogate_second(code_unit(next)))
-	{
-		*cursor += UNICODE_ESCAPE_LENGTH;
-		return surrogate_pair_to_codepoint(code, code_unit(next));
-	}
-	return is_text_code_point(code) ? code : REPLACEMENT_CHARACTER;
-}
-
-/* No escape is shorter than what it stands for.  Returns the new length. */
+/* The lexer has checked each escape, and none grows.  Returns the new length. */
 static int
 unescape_in_place(char *text, int length)
 {
@@ -70,7 +44,11 @@ unescape_in_place(char *text, int length)
 			*out++ = *in++;
 		else if (in[1] == 'u')
 		{
-			unicode_to_utf8(read_unicode_escape(&in), (unsigned char *) out);
+			pg_wchar code;
+
+			in += read_unicode_escape(slice_between(in, text + length), &code);
+			unicode_to_utf8(is_text_code_point(code) ? code : REPLACEMENT_CHARACTER,
+							(unsigned char *) out);
 			out += pg_utf_mblen((unsigned char *) out);
 		}
 		else
