@@ -145,6 +145,15 @@ SELECT reason FROM prepare.explain('farm',
     || prepare.python('cell', 'def process(row): return str(row)', 'c')
     || prepare.python('cell', 'def process(rows): return rows.m1 + rows["m2"]', 'd', true));
 
+-- A cell that the code sets before it reads it is a new one, whatever is spelled like it.
+SELECT try('farm', prepare.python('row', $$
+def process(row):
+    row["Zip"] = "new"
+    row["NAME"] = row["NAME"] and row["Zip"] + row["NAME"]
+    return row
+$$));
+SELECT name, zip, "Zip" FROM result WHERE id = 1;
+
 -- Code whose row needs no dict still does what Python would.
 SELECT try('farm', prepare.python('row', $$
 def process(row):

@@ -31,12 +31,9 @@ class Use(NamedTuple):
 
 class Access(NamedTuple):
     uses: list[Use]
+    reads: list[str]  # not those that the code sets first
     returns_row: bool  # every return gives back the row that came in
     numbers: dict[str, set[str]]  # columns read only through these of float() and int()
-
-    @property
-    def reads(self) -> list[str]:
-        return list(dict.fromkeys(use.column for use in self.uses if use.reads))
 
     @property
     def writes(self) -> list[str]:
@@ -115,6 +112,25 @@ def _number_columns(
     }
 
 
+def _position(node: Any) -> tuple[int, int]:
+    return node.lineno, node.col_offset
+
+
+def _reads(uses: list[Use], parents: syntax.Parents) -> list[str]:
+    """To read back a new cell "total" is not to name the column "Total"."""
+    set_at: dict[str, tuple[int, int]] = {}
+    for use in uses:
+        statement = parents[use.node]
+        if not use.reads and isinstance(statement, (ast.Assign, ast.AnnAssign)):
+            end = statement.end_lineno or 0, statement.end_col_offset or 0
+            set_at.setdefault(use.column, end)
+
+    def is_set(use: Use) -> bool:
+        return use.column in set_at and _position(use.node) >= set_at[use.column]
+
+    return list(dict.fromkeys(use.column for use in uses if use.reads and not is_set(use)))
+
+
 def find_access(
     function: Callable[..., Any],
     definition: ast.FunctionDef | None,
@@ -150,17 +166,16 @@ def find_access(
     if any(is_row) and not (all(is_row) and may_return_row):
         return None
 
-    uses.sort(
-        key=lambda use: (getattr(use.node, "lineno", 0), getattr(use.node, "col_offset", 0))
-    )
+    uses.sort(key=lambda use: _position(use.node))
+    reads = _reads(uses, parents)
     if attributes is None:
         parameters = {argument.arg for argument in definition.args.args}
         hidden = local_names | parameters | set(function.__globals__)
-        return Access(uses, any(is_row), _number_columns(uses, parents, hidden))
+        return Access(uses, reads, any(is_row), _number_columns(uses, parents, hidden))
 
     # A Series that is only read here may still be changed in place.
     changed = [use._replace(writes=use.writes or _is_changed(use, parents)) for use in uses]
-    return Access(changed, any(is_row), {})
+    return Access(changed, reads, any(is_row), {})
 
 
 def _is_changed(use: Use, parents: syntax.Parents) -> bool:
