@@ -71,3 +71,6 @@ SELECT prepare.run(NULL, '[]', '');
 -- the text for a script runs in this connection, Python steps included
 SELECT prepare.sql(NULL, prepare.python('cell', 'def process(row): return 6 * 7', 'answer')) AS query \gset
 SELECT split_part(:'query', E'\n', 1) AS first_line, answer FROM (:query) AS result;
+CREATE TEMP VIEW by_hand AS :query;
+DROP VIEW by_hand;
+:query;

@@ -33,6 +33,9 @@
 #include "util/query.h"
 #include "util/suggest.h"
 
+/* Stands for the view's name in the temporary functions of a script that has no view. */
+#define NO_VIEW "script"
+
 /* The step functions behind the rules that "rules r" selects by their OID. */
 #define FUNCTIONS_OF_RULES                                                                 \
 	"JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass "                              \
@@ -100,7 +103,7 @@ function_name(const Pipeline *pipeline, int attempt)
 	const char *view = pipeline->request->view_name;
 	char *label = psprintf("_step%d", pipeline->step->number);
 
-	return makeObjectName(view ? view : "script", NULL,
+	return makeObjectName(view ? view : NO_VIEW, NULL,
 						  attempt > 1 ? psprintf("%s_%d", label, attempt) : label);
 }
 
@@ -148,7 +151,7 @@ function_with_body(Pipeline *pipeline, Oid language, const char *body)
 	const CompileRequest *request = pipeline->request;
 	Oid schema = request->view_name
 					 ? request->view_schema
-					 : RangeVarGetCreationNamespace(makeRangeVar("pg_temp", "script", -1));
+					 : RangeVarGetCreationNamespace(makeRangeVar("pg_temp", NO_VIEW, -1));
 	Oid type = BYTEAOID;
 	oidvector *arguments = buildoidvector(&type, 1);
 
@@ -241,10 +244,13 @@ prepare_drop_step_functions(PG_FUNCTION_ARGS)
 	if (!check_function_bodies)
 		PG_RETURN_VOID();
 
+	/* Those that sql() left outlive any view that was made of its text. */
 	SPI_connect();
 	SPI_execute(psprintf("SELECT DISTINCT p.oid FROM (SELECT objid AS oid "
 						 "FROM pg_event_trigger_dropped_objects() "
-						 "WHERE object_type = 'rule') r " FUNCTIONS_OF_RULES),
+						 "WHERE object_type = 'rule') r " FUNCTIONS_OF_RULES
+						 " WHERE p.pronamespace <> pg_my_temp_schema() "
+						 "OR NOT starts_with(p.proname, '" NO_VIEW "__step')"),
 				true, 0);
 	MemoryContextSwitchTo(caller);
 	for (uint64 i = 0; i < SPI_processed; i++)
