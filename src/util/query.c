@@ -110,12 +110,6 @@ query_finish(QueryDesc *execution)
 	return rows;
 }
 
-uint64
-query_run(const char *sql, DestReceiver *receiver)
-{
-	return query_finish(query_start(sql, receiver));
-}
-
 static bool
 receive_row(TupleTableSlot *row, DestReceiver *self)
 {
@@ -136,7 +130,7 @@ query_each(const char *sql, RowCallback callback, void *context)
 	CallbackReceiver receiver = {*None_Receiver, callback, context, CurrentMemoryContext};
 
 	receiver.receiver.receiveSlot = receive_row;
-	query_run(sql, &receiver.receiver);
+	query_finish(query_start(sql, &receiver.receiver));
 }
 
 static bool

@@ -25,10 +25,7 @@ extern int restrict_search_path(void);
 /* Parses and analyzes one SELECT. */
 extern Query *query_analyze(const char *sql);
 
-/* Runs a SELECT to its end, in parallel where that pays.  Returns the row count. */
-extern uint64 query_run(const char *sql, DestReceiver *receiver);
-
-/* The same in two halves, for a caller that watches the plan. */
+/* These run a SELECT to its end, in parallel where that pays, and return the row count. */
 extern QueryDesc *query_start(const char *sql, DestReceiver *receiver);
 extern uint64 query_finish(QueryDesc *execution);
 
