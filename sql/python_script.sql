@@ -14,6 +14,15 @@ SELECT try('t', pg_temp.script('df = df[df.amount > 5]'));
 TABLE result;
 SELECT try('t', pg_temp.script('df = df[["id"]].quantile([0.25, 0.5])'));
 TABLE result;
+-- Integer labels that the code made are kept, though they have no name.
+SELECT try('t', pg_temp.script('df = (df.id // 2 + 10).value_counts().sort_index().rename_axis(None).to_frame("n")'));
+TABLE result;
+SELECT try('t', pg_temp.script('import pandas; df = pandas.DataFrame({"n": [1, 2]}, index=range(2020, 2022))'));
+TABLE result;
+SELECT try('t', pg_temp.script(code)), columns_of('result') FROM (VALUES
+    ('df = df[df.kind.map(df.kind.value_counts()) > 2]'),
+    ('df = df.kind.value_counts().rename_axis("kind").reset_index(name="n").sort_values("n")'),
+    ('import pandas; df = pandas.DataFrame({"n": 1}, index=df[df.id > 2].index)')) AS scripts(code);
 -- A key is kept beside a column of its name, unless that is a copy of it.
 SELECT try('t', pg_temp.script('df = df.groupby("kind").agg({"kind": "count"})'));
 TABLE result;

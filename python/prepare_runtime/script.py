@@ -4,52 +4,22 @@ from __future__ import annotations
 
 import io
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from . import cells, frames, wire
+from . import cells, frames, labels, wire
 from .failure import UNDEFINED_OBJECT, StepError
 from .gathering import Gatherer
 from .program import Program
-from .step import Input, Step, is_same
+from .step import Input, Step
 
 _MAX_REPLY_ROWS = 65536
 
 
 def _frame(inputs: Sequence[Input], columns: Sequence[wire.Column], rows: int) -> Any:
     return frames.to_frame(frames.to_arrays(inputs, columns, rows), rows)
-
-
-def _is_same_column(level: Any, column: Any) -> bool:
-    values = frames.to_values(frames.array_of(level))
-    return is_same(values, frames.to_values(frames.array_of(column)))
-
-
-def _with_index_as_columns(frame: Any, outputs: Collection[str]) -> Any:
-    """Unnamed integer labels are only what is left of row numbers."""
-    index = frame.index
-    if (
-        index.nlevels == 1
-        and index.name is None
-        and (index.dtype.kind == "i" or index.empty)
-    ):
-        return frame
-
-    # A column with a level's name is a copy of the key, or something such as its count.
-    names, copies = list(index.names), []
-    for level, name in enumerate(index.names):
-        if name is not None and name in frame.columns and frame[name].ndim == 1:
-            names[level] = f"{name}_index"
-            if names[level] not in outputs and _is_same_column(
-                index.get_level_values(level), frame[name]
-            ):
-                copies.append(level)
-    if len(copies) == index.nlevels:
-        return frame
-    frame = frame.rename_axis(names)
-    return (frame.droplevel(copies) if copies else frame).reset_index()
 
 
 def _variable_cell(value: Any) -> Any:
@@ -103,14 +73,18 @@ class ScriptStep(Step):
             self.program.run()
             values = [self._variable(name) for name in names]
             if len(values) == 1 and isinstance(values[0], pd.DataFrame):
-                outputs = [output.name for output in self.outputs]
-                yield from self._frame_replies(_with_index_as_columns(values[0], outputs))
+                yield from self._frame_replies(self._with_labels(values[0]))
             else:
                 yield self._variables_reply(dict(zip(names, map(_variable_cell, values))))
         finally:
             # pyplot would keep every figure for the life of the connection.
             if "matplotlib.pyplot" in sys.modules:
                 sys.modules["matplotlib.pyplot"].close("all")
+
+    def _with_labels(self, frame: Any) -> Any:
+        if labels.are_row_numbers(frame, self.names, self.program):
+            return frame
+        return labels.as_columns(frame, [output.name for output in self.outputs])
 
     def _variable(self, name: str) -> Any:
         if name not in self.variables:
