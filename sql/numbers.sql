@@ -96,3 +96,12 @@ INSERT INTO notes (s) VALUES ('500 g'), (' 2LBS '), ('1,5 l'), ('33cl'), ('12 fl
     ('5'), ('g'), ('5 g|gr'), ('5 parsecs'), (''), (NULL);
 SELECT try_step('notes', 'MeasureNormalize', '{"column": "s"}');
 SELECT notes.s, result.s FROM notes JOIN result USING (id) ORDER BY id;
+
+-- rounded texts that are the same number are the same text
+SELECT s, prepare.round_number(s, 2) FROM unnest('{2.3, 2.304, 2.30, 2.996, 300}'::text[]) AS s;
+
+-- a mean skips floats that are not finite
+CREATE TEMP TABLE odd (id int, f float8, r real);
+INSERT INTO odd VALUES (1, 'NaN', 'NaN'), (2, 'Infinity', 4);
+SELECT try_step('odd', 'MeanProcessor', '{"appliesTo": "ALL", "outputColumn": "mean"}');
+SELECT mean FROM result ORDER BY id;

@@ -177,7 +177,7 @@ const Processor numbers_processors[] = {
 	{
 		.name = "MeanProcessor",
 		.summary = "Computes the mean of several columns, row by row.",
-		.notes = "Empty cells and text that is not a number are skipped. The result is `double precision`, or `numeric` if a column is `numeric` or `bigint` and none is a float. A sum beyond the range of `numeric` gives an empty cell.",
+		.notes = "Empty cells, text that is not a number and floats that are not finite are skipped. The result is `double precision`, or `numeric` if a column is `numeric` or `bigint` and none is a float. A sum beyond the range of `numeric` gives an empty cell.",
 		.params = PARAMS(SCOPE_PARAMS,
 			REQUIRED("outputColumn", PARAM_COLUMN, "The mean, after the last of the columns."),
 			OPTIONAL("useDefaultValue", PARAM_BOOLEAN, "false", "Give `defaultValue` to rows with no number."),

@@ -119,7 +119,7 @@ const Processor round_processors[] = {
 		.name = "RoundProcessor",
 		.summary = "Rounds numbers to decimal places or significant digits.",
 		.notes = "`ROUND` sends ties away from zero; `FLOOR` and `CEIL` go down and up the number line. `precision` applies first, then `places`. "
-			"A float is rounded by the digits it prints with, so 2.675 gives 2.68. Text that is not a number stays.\n\n"
+			"A float is rounded by the digits it prints with, so 2.675 gives 2.68. Text loses the zeros that end its fraction, and stays if it is not a number.\n\n"
 			"Columns keep their type unless rounding the whole part could overflow it: then `integer` becomes `bigint`, `bigint` `numeric`, and `real` `double precision`.",
 		.params = PARAMS(SCOPE_PARAMS,
 			CHOICE("mode", ROUND_MODE_NAMES, "ROUND", "Which way to round."),

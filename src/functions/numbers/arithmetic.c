@@ -2,7 +2,7 @@
  * arithmetic.c
  *	  Arithmetic that gives NULL where PostgreSQL's own would raise.
  *
- * NaN and infinite operands keep their meaning.
+ * NaN and infinite operands keep their meaning, except that a mean skips them.
  *-------------------------------------------------------------------------
  */
 #include "postgres.h"
@@ -103,6 +103,8 @@ typedef struct Mean
 static inline void
 add_to_mean(Mean *mean, double value)
 {
+	if (!isfinite(value))
+		return;
 	mean->sum += value;
 	mean->scaled_sum += value * MEAN_SCALE;
 	mean->count++;

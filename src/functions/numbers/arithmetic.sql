@@ -12,5 +12,5 @@ COMMENT ON FUNCTION prepare.calculate(numeric, "char", numeric) IS
 CREATE FUNCTION prepare.mean_of(VARIADIC numbers "any") RETURNS double precision
 AS 'MODULE_PATHNAME', 'prepare_mean_of' LANGUAGE c IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION prepare.mean_of IS
-    'internal: the mean of the floats that are not NULL, given singly or in arrays';
+    'internal: the mean of the finite floats, given singly or in arrays';
 

@@ -107,5 +107,8 @@ prepare_round_text(PG_FUNCTION_ARGS)
 	if (!parse_decimal(cell.data, cell.length, NOTATION_RAW, &decimal))
 		return PG_GETARG_DATUM(0);
 	apply_rounding(&decimal, *rounding);
+
+	/* Texts are equal only if written alike, and 2.304 must join 2.3. */
+	decimal_trim(&decimal);
 	return decimal_to_text(&decimal, NOTATION_RAW);
 }
