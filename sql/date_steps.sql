@@ -30,6 +30,13 @@ SELECT try_step('t', 'DateParser', '{"columns": ["d", "ts", "tz"], "formats": ["
 SELECT d, ts, tz FROM result ORDER BY id;
 SELECT try_step('t', 'DateParser', '{"columns": ["d", "ts", "tz"], "formats": ["MM/dd/yyyy"], "outType": {"type": "dateonly"}}');
 SELECT d, ts, tz FROM result ORDER BY id;
+-- a whole float or numeric is read with or without its ".0", by the step and by a formula
+CREATE TEMP TABLE digits (id int, f float8, n numeric(10, 2));
+INSERT INTO digits VALUES (1, 20240309, 20240309), (2, 20240309.5, 'NaN'), (3, 2019, NULL);
+SELECT try('digits', prepare.formula('by_formula', 'asDateOnly(f, "yyyy.0", "yyyyMMdd")')
+    || prepare.step('DateParser', '{"columns": ["f", "n"], "formats": ["yyyy.0", "yyyyMMdd"], "outType": {"type": "dateonly"}}'));
+TABLE result ORDER BY id;
+
 -- a two-digit year follows the clock, and the report says so
 CREATE TEMP VIEW years AS SELECT n, to_char(now() + n * interval '1 year', 'YY') AS s FROM unnest('{-80, 19}'::int[]) AS n;
 SELECT reason ~ 'the clock' AS varies FROM prepare.explain('years', prepare.step('DateParser', '{"columns": ["s"], "formats": ["yy"]}'));

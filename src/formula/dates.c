@@ -232,7 +232,8 @@ call_as_date(const Call *call)
 	if (call->args[0].kind & KINDS_DATE)
 		return value_from_date(date_as_kind(DATE_ARG(0), date.kind));
 
-	Value text = value_text(call->args[0]);
+	Value whole = whole_as_integer(call->args[0], call->term->args[0]);
+	Value text = value_text(whole);
 
 	if (call->count == 1 && fits_default(text, &date))
 		return value_from_date(date);
@@ -243,7 +244,9 @@ call_as_date(const Call *call)
 		if (pattern == NULL)
 			return error_value("%s: \"%s\" is not a valid format", function->name,
 							   value_cstring(call->args[i]));
-		if (fits_pattern(pattern, text, &date))
+		if (fits_pattern(pattern, text, &date) ||
+			(whole.kind != call->args[0].kind &&
+			 fits_pattern(pattern, value_text(call->args[0]), &date)))
 			return value_from_date(date);
 	}
 	return error_value("%s: the text does not fit the format", function->name);

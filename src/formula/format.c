@@ -223,8 +223,8 @@ append_string(StringInfo out, const Directive *directive, Value value)
  * A whole number is an integer where its type cannot say so: in a numeric, which stays
  * one when it is rounded, and in a float column, which may hold an earlier step's a - b.
  */
-static Value
-as_integer(Value value, const Term *term)
+Value
+whole_as_integer(Value value, const Term *term)
 {
 	bool may_be_one = value.kind == KIND_NUMERIC ||
 					  (value.kind == KIND_DECIMAL && term->kinds & KIND_MISSING);
@@ -267,7 +267,7 @@ append_argument(StringInfo out, const Directive *directive, const Call *call)
 		return NULL_VALUE;
 	}
 
-	value = as_integer(value, call->term->args[directive->argument]);
+	value = whole_as_integer(value, call->term->args[directive->argument]);
 	if (value.kind != KIND_INTEGER)
 		return unsuitable(directive, value);
 	if (conversion == 'd')

@@ -166,6 +166,9 @@ extern Value arithmetic(char op, Value a, Value b);
 /* In cells.c.  Where val(), strval() or numval() takes its offset; 0 for other terms. */
 extern int cell_offset_position(const Term *term);
 
+/* In format.c.  The value of a term, as an integer if only its SQL type says otherwise. */
+extern Value whole_as_integer(Value value, const Term *term);
+
 /* In strings.c.  Positions count UTF-16 units, and are clamped to the string. */
 extern int string_length(Slice string);
 extern Slice string_range(Slice string, int64 from, int64 to);

@@ -40,14 +40,16 @@ checked_pattern(const char *format, const char *lang, DatePatternUse use)
 	return pattern;
 }
 
-static SqlExpr *
-parse_by_format(Pipeline *pipeline, SqlExpr *text, const char *format, DateKind kind,
+/* A call for each of the texts. */
+static List *
+parse_by_format(Pipeline *pipeline, const List *texts, const char *format, DateKind kind,
 				SqlExpr *zone)
 {
 	static const char *const parsers[] = {"prepare.parse_date", "prepare.parse_timestamp",
 										  "prepare.parse_timestamptz"};
 	const char *lang = step_string(pipeline->step, "lang");
-	List *args = SQL_LIST(text, sql_string(format), sql_string(lang));
+	List *args = SQL_LIST(sql_string(format), sql_string(lang));
+	List *calls = NIL;
 
 	if (kind == DATE_INSTANT)
 		args = lappend(args, zone);
@@ -56,7 +58,23 @@ parse_by_format(Pipeline *pipeline, SqlExpr *text, const char *format, DateKind 
 		args = lappend(args, sql_template(INT4OID, "prepare.first_short_year()", NULL));
 		step_varies(pipeline, "the clock");
 	}
-	return sql_call_list(date_kind_type(kind), parsers[kind], args);
+	foreach_ptr(SqlExpr, text, texts)
+		calls = lappend(calls, sql_call_list(date_kind_type(kind), parsers[kind],
+											 lcons(text, list_copy(args))));
+	return calls;
+}
+
+/* NULL unless the cell is a whole number. */
+static SqlExpr *
+whole_number(SqlExpr *cell)
+{
+	if (cell_class(cell) == CELL_INTEGER)
+		return cell;
+	if (cell_is_number(cell))
+		return sql_template(
+			INT8OID, "CASE WHEN abs($1) < 9e18 AND $1 = trunc($1) THEN $1::bigint END",
+			cell);
+	return sql_call(INT8OID, "prepare.to_bigint", cell_text(cell));
 }
 
 static SqlExpr *
@@ -72,11 +90,17 @@ parse_cell(Pipeline *pipeline, SqlExpr *cell, DateKind kind, SqlExpr *zone)
 						zone);
 	}
 
+	List *texts = list_make1(cell_text(cell));
+
+	/* The float 20240309 is written 20240309.0, which yyyyMMdd does not fit. */
+	if (cell_class(cell) == CELL_FLOAT || cell_class(cell) == CELL_NUMERIC)
+		texts = lcons(cell_text(whole_number(cell)), texts);
+
 	foreach_ptr(const char, format, step_strings(pipeline->step, "formats"))
 	{
 		if (format[0] != '\0')
-			attempts = lappend(
-				attempts, parse_by_format(pipeline, cell_text(cell), format, kind, zone));
+			attempts =
+				list_concat(attempts, parse_by_format(pipeline, texts, format, kind, zone));
 	}
 	if (attempts == NIL)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -163,19 +187,6 @@ compile_extractor(Pipeline *pipeline, const Step *step)
 	}
 }
 
-/* NULL unless the cell is a whole number. */
-static SqlExpr *
-whole_number(SqlExpr *cell)
-{
-	if (cell_class(cell) == CELL_INTEGER)
-		return cell;
-	if (cell_is_number(cell))
-		return sql_template(
-			INT8OID, "CASE WHEN abs($1) < 9e18 AND $1 = trunc($1) THEN $1::bigint END",
-			cell);
-	return sql_call(INT8OID, "prepare.to_bigint", cell_text(cell));
-}
-
 static void
 compile_unix_parser(Pipeline *pipeline, const Step *step)
 {
@@ -200,7 +211,7 @@ const Processor date_convert_processors[] = {
 		.summary = "Parses text into dates, by Joda patterns.",
 		.notes = "A cell that fits no pattern becomes empty, in place too. So does a local time that daylight saving skips; a repeated one is the earlier instant. "
 			"An offset in the text beats the zone, and for `dateonly` and `datetimenotz` such text is moved to UTC. "
-			"A column that already has a date type is only converted, and the patterns are not used. "
+			"A column that already has a date type is only converted, and the patterns are not used. A whole float or `numeric` is also read without its `.0`. "
 			"`yy` is a year from 80 before the current one to 19 after it. See the [pattern letters](functions/dates.md#patterns).",
 		.params = PARAMS(SCOPE_PARAMS,
 			REQUIRED("formats", PARAM_STRINGS, "Patterns, tried in order."),
