@@ -93,3 +93,13 @@ SELECT id, quote_nullable(a) AS a, b, c, prepare.to_text(d) AS d FROM result ORD
 SELECT try('t', prepare.step('BooleanNot', '{"column": "ok"}') || prepare.step('BooleanNot', '{"column": "num"}')
     || prepare.step('BooleanNot', '{"column": "s"}') || prepare.step('BooleanNot', '{"column": "id"}'));
 SELECT id, ok, num, s FROM result ORDER BY n;
+
+-- a word that a cast would read as a boolean or a number is written as it is
+SELECT try('t', pg_temp.rule(pg_temp.branch('id == 1', pg_temp.assign('ok', 'value', 'yes') || pg_temp.assign('n', 'value', '007'))));
+SELECT id, ok, n FROM result WHERE id <= 2 ORDER BY id;
+
+-- columns of different collations compare by character code
+CREATE TEMP TABLE collated (a text COLLATE "POSIX", b text COLLATE "C");
+INSERT INTO collated VALUES ('a', 'B');
+SELECT try('collated', pg_temp.filtered('{"uiData": {"conditions": [{"input": "a", "operator": "> [column]", "col": "b"}]}}'));
+SELECT hit FROM result;

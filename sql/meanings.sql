@@ -195,3 +195,10 @@ SELECT 'prepare.meanings'::regclass = ANY (extconfig) AS dumped,
        has_table_privilege('public', 'prepare.meanings', 'INSERT, UPDATE, DELETE') AS writable
 FROM pg_extension WHERE extname = 'prepare';
 TRUNCATE prepare.meanings;
+
+-- a float or numeric finds its key however that is written
+INSERT INTO prepare.meanings VALUES ('rank', 'VALUES_MAPPING', '1', 'first'), ('rank', 'VALUES_MAPPING', '2.0', 'second');
+CREATE TEMP TABLE ranks AS SELECT i, i::float8 AS f, i::numeric(4, 2) AS n FROM generate_series(1, 3) AS i;
+SELECT try_step('ranks', 'MeaningTranslate', '{"columns": ["f", "n"], "meaningId": "rank"}');
+TABLE result ORDER BY i;
+TRUNCATE prepare.meanings;

@@ -112,6 +112,16 @@ SELECT try('readings',
     || prepare.step('LongTailGrouper', '{"column": "f", "toKeep": ["0", "4"], "replace": "1"}')), columns_of('result');
 SELECT * FROM result ORDER BY id;
 
+-- so does a numeric, whatever its scale
+CREATE TEMP TABLE amounts (id int, n numeric(6, 2), f float8);
+INSERT INTO amounts VALUES (1, -999, 1), (2, 2.5, 2.5), (3, 10, 7), (4, NULL, NULL);
+SELECT cells, pg_temp.kept('amounts', jsonb_build_object('columns', 'n', 'values', cells, 'normalizationMode', normalization))
+FROM (VALUES ('{-999,2.5}'::text[], 'EXACT'), ('{10.000,nan}', 'LOWERCASE'), ('{010}', 'EXACT')) AS v (cells, normalization);
+SELECT try('amounts',
+    prepare.step('SwitchCase', '{"inputColumn": "n", "outputColumn": "word", "mapping": [{"from": "10.0", "to": "ten"}]}')
+    || prepare.step('LongTailGrouper', '{"column": "n", "toKeep": ["2.5", "10"], "replace": "0"}'));
+SELECT id, n, word FROM result ORDER BY id;
+
 -- clearing cells keeps a column's length and precision
 CREATE TEMP TABLE sized AS SELECT 'a'::varchar(9) AS v, 'b'::char(3) AS c, 1.5::numeric(5, 2) AS n;
 SELECT try_step('sized', 'FilterOnValue', '{"appliesTo": "ALL", "values": ["a"], "action": "CLEAR_CELL"}'), columns_of('result');

@@ -106,3 +106,18 @@ SELECT pg_temp.replaced('{abx,NULL}', '{}', :'from_rules'::jsonb || '{"matching"
 CREATE TEMP VIEW reversed AS SELECT old, new FROM rules ORDER BY rank DESC;
 SELECT pg_temp.replaced('{abx}', '{}', :'from_rules'::jsonb || '{"matching": "SUBSTRING", "mappingDatasetRef": "reversed"}');
 SELECT prepare.sql('t', prepare.step('FindReplace', :'from_rules'::jsonb || '{"columns": ["s"], "mappingDatasetToColumn": "neww"}'));
+
+-- a number is found however it is written, and its replacement is left as written
+CREATE TEMP TABLE amounts (id int, n numeric(6, 2), f float8);
+INSERT INTO amounts VALUES (1, 1, 1), (2, 2.5, 2.5), (3, 7, 7), (4, NULL, NULL);
+CREATE FUNCTION pg_temp.recoded(pairs text[]) RETURNS json LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM try_step('amounts', 'FindReplace', '{"columns": ["n", "f"]}' || pg_temp.mapping(pairs));
+    RETURN (SELECT json_agg(json_build_array(n, f) ORDER BY id) FROM result);
+END
+$$;
+SELECT pg_temp.recoded('{1,10, 2.5,low}');
+SELECT pg_temp.recoded('{1,007}');
+SELECT pg_temp.recoded('{1,2.5, 2.5,3.10}');
+SELECT pg_temp.recoded('{1.0,a, 2.500,b, 3,c, 4,d, "",0}');
+SELECT pg_temp.recoded('{1.0,10, 2.500,"", 3,30, 4,40, 5,50}');

@@ -282,9 +282,11 @@ test_in_dates(const Test *test)
 static SqlExpr *
 text_comparison(SqlExpr *a, const char *op, SqlExpr *b)
 {
-	return sql_compare(
-		sql_template(TEXTOID, "$1 COLLATE \"C\"", cell_or_null(cell_text(a))), op,
-		cell_or_null(cell_text(b)));
+	SqlExpr *left = sql_template(TEXTOID, "$1 COLLATE \"C\"", cell_or_null(cell_text(a)));
+
+	/* It overrides the columns' own collations, so there is no clash to settle. */
+	left->collation = InvalidOid;
+	return sql_compare(left, op, cell_or_null(cell_text(b)));
 }
 
 static SqlExpr *

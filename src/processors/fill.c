@@ -121,9 +121,10 @@ compile_long_tail(Pipeline *pipeline, const Step *step)
 			tests = list_make1(cell_is_empty(column->value));
 	}
 	if (kept != NIL)
-		tests = lcons(
-			sql_template(BOOLOID, "$1 IN ($2)", cell_text(column->value), sql_commas(kept)),
-			tests);
+		tests = lcons(sql_template(BOOLOID, "$1 IN ($2)",
+								   match_whole_key(column->value, NORMALIZATION_EXACT),
+								   sql_commas(kept)),
+					  tests);
 	column_update(
 		pipeline, column,
 		sql_if(sql_or(tests), widened, cell_constant(replacement, widened->typid)));
@@ -163,7 +164,7 @@ const Processor fill_processors[] = {
 		.name = "FillEmptyWithValue",
 		.summary = "Puts a value into empty cells.",
 		.notes = "A column keeps its type if that holds the value. Otherwise an integer column becomes a wider integer, or `double precision` "
-			"for a fraction (`numeric` if it was `bigint`), and any column becomes text for a value of another kind.",
+			"for a fraction (`numeric` if it was `bigint`), and any column becomes text for a value of another kind, such as `007` among numbers or `no` among booleans.",
 		.params = PARAMS(SCOPE_PARAMS,
 			OPTIONAL("value", PARAM_STRING, NULL, "The value, which may hold `${variable}`.")),
 		.example = EXAMPLE({"columns": ["qty"], "value": "0"}),
@@ -182,7 +183,7 @@ const Processor fill_processors[] = {
 	{
 		.name = "LongTailGrouper",
 		.summary = "Replaces every value but those listed.",
-		.notes = "Cells are compared as text, exactly. Empty cells are replaced too, unless `\"\"` is listed.",
+		.notes = "Cells are compared as in `FilterOnValue`, exactly. Empty cells are replaced too, unless `\"\"` is listed.",
 		.params = PARAMS(
 			REQUIRED("column", PARAM_COLUMN, "The column to change."),
 			REQUIRED("toKeep", PARAM_STRINGS, "The values that stay."),

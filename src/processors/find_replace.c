@@ -134,12 +134,22 @@ possible_rules(const SqlExpr *cell, const List *rules, MatchMode mode)
 	return possible;
 }
 
+/* The replacement as a value of the cell's type, or NULL.  A numeric keeps its zeros. */
+static SqlExpr *
+typed_replacement(const SqlExpr *cell, const char *to)
+{
+	SqlExpr *literal = match_literal(cell, to);
+
+	return literal ? literal : match_literal(cell, match_spelling(cell, to));
+}
+
 static bool
 replacements_fit_type(const SqlExpr *cell, const List *rules)
 {
 	foreach_ptr(ReplaceRule, rule, rules)
 	{
-		if (rule->to.length > 0 && match_literal(cell, slice_to_cstring(rule->to)) == NULL)
+		if (rule->to.length > 0 &&
+			typed_replacement(cell, slice_to_cstring(rule->to)) == NULL)
 			return false;
 	}
 	return cell_class(cell) != CELL_TEXT;
@@ -161,29 +171,45 @@ replace_by_case(SqlExpr *cell, const List *rules, MatchMode mode, SqlExpr *uncha
 		if (to[0] == '\0')
 			branches = lappend(branches, sql_null(unchanged->typid));
 		else
-			branches =
-				lappend(branches, unchanged->typid == TEXTOID ? sql_string(to)
-															  : match_literal(cell, to));
+			branches = lappend(branches, unchanged->typid == TEXTOID
+											 ? sql_string(to)
+											 : typed_replacement(cell, to));
 	}
 	return sql_case(unchanged->typid, branches, unchanged);
 }
 
-static Mapping *
+/* Chains are followed first, so that each replacement stays as it was written. */
+static const Mapping *
 spelled_for(const SqlExpr *cell, const Mapping *mapping)
 {
+	if (cell_class(cell) != CELL_FLOAT && cell_class(cell) != CELL_NUMERIC)
+		return mapping;
+
 	Mapping *spelled = palloc_object(Mapping);
 
 	*spelled = *mapping;
-	spelled->rules = NIL;
-	foreach_ptr(ReplaceRule, rule, mapping->rules)
-	{
-		ReplaceRule *copy = palloc_object(ReplaceRule);
-
-		copy->from = slice_of_cstring(match_spelling(cell, slice_to_cstring(rule->from)));
-		copy->to = slice_of_cstring(match_spelling(cell, slice_to_cstring(rule->to)));
-		spelled->rules = lappend(spelled->rules, copy);
-	}
+	spelled->rules = replace_resolve(mapping->rules, &mapping->options);
+	spelled->options.first_only = true;
+	foreach_ptr(ReplaceRule, rule, spelled->rules)
+		rule->from = slice_of_cstring(match_spelling(cell, slice_to_cstring(rule->from)));
 	return spelled;
+}
+
+/* A numeric is looked up without its last zeros, which it keeps if no rule matches. */
+static SqlExpr *
+replace_by_lookup(SqlExpr *cell, const Mapping *mapping)
+{
+	List *keys = NIL;
+
+	if (cell_class(cell) != CELL_NUMERIC)
+		return replace_natively(cell, mapping);
+
+	foreach_ptr(ReplaceRule, rule, mapping->rules)
+		keys = lappend(keys, slice_to_cstring(rule->from));
+	return sql_if(
+		sql_or(list_make2(cell_is_empty(cell), match_any(cell, keys, mapping->mode))),
+		replace_natively(match_whole_key(cell, NORMALIZATION_EXACT), mapping),
+		cell_text(cell));
 }
 
 static SqlExpr *
@@ -199,11 +225,11 @@ replace_whole_cells(SqlExpr *cell, const Mapping *mapping)
 	if (!replacements_fit_type(cell, rules))
 		return is_few && mode.normalization == NORMALIZATION_EXACT
 				   ? replace_by_case(cell, rules, mode, cell_text(cell))
-				   : replace_natively(cell, mapping);
+				   : replace_by_lookup(cell, mapping);
 
 	/* These read back from text the same under any setting. */
 	if (!is_few && (cell_class(cell) == CELL_INTEGER || cell_class(cell) == CELL_NUMERIC))
-		return sql_cast(replace_natively(cell, mapping), getBaseType(cell->typid));
+		return sql_cast(replace_by_lookup(cell, mapping), getBaseType(cell->typid));
 	return replace_by_case(cell, rules, mode, cell_or_null(cell));
 }
 
@@ -280,7 +306,7 @@ const Processor find_replace_processors[] = {
 			"With `FULL_STRING`, a `from` of `\"\"` matches empty cells; the other modes skip such rules, and empty cells. "
 			"With `PATTERN`, `to` may hold `$1` and `${name}`, and `\\$` is a dollar sign. "
 			"Ignoring case or accents does not change the text that is kept.\n\n"
-			"Rules match the cell's text. A typed column keeps its type if no rule can match that type, or if with `FULL_STRING` every replacement is empty or a value of the type. Otherwise it becomes text.\n\n"
+			"Rules match the cell's text, but with `FULL_STRING` a `from` of `4` in `mapping` also finds the float or `numeric` 4.0. A typed column keeps its type if no rule can match that type, or if with `FULL_STRING` every replacement is empty or a value of the type. Otherwise it becomes text.\n\n"
 			"A mapping dataset is read with each query, in the order of its primary key, else in the order in which it gives its rows.",
 		.params = PARAMS(SCOPE_PARAMS,
 			OPTIONAL("output", PARAM_COLUMN, NULL, "For a single column: a new column, placed after it. By default the work is in place."),

@@ -222,7 +222,7 @@ compile_split_invalid(Pipeline *pipeline, const Step *step)
 
 /* Keys, as they are compared, alternating with their labels.  Empty labels are left out. */
 static List *
-translation_pairs(const UserMeaning *mapping)
+translation_pairs(const UserMeaning *mapping, const SqlExpr *cell)
 {
 	SliceMap *labels = slice_map_create(list_length(mapping->values));
 	List *pairs = NIL;
@@ -230,7 +230,7 @@ translation_pairs(const UserMeaning *mapping)
 	foreach_ptr(const char, value, mapping->values)
 	{
 		char *label = list_nth(mapping->labels, foreach_current_index(value));
-		const char *key = match_key_of(value, mapping->normalization);
+		const char *key = match_key_of(match_spelling(cell, value), mapping->normalization);
 		const char *other = slice_map_get(labels, slice_of_cstring(key));
 
 		if (other && strcmp(other, label) != 0)
@@ -278,11 +278,10 @@ compile_translate(Pipeline *pipeline, const Step *step)
 			 errmsg("meaning \"%s\" is not a mapping", id),
 			 errhint("Name one that has the kind VALUES_MAPPING in prepare.meanings.")));
 
-	List *pairs = translation_pairs(mapping);
-
 	foreach_ptr(Column, column, step_scope(pipeline))
 	{
-		SqlExpr *key = match_key(column->value, mapping->normalization);
+		List *pairs = translation_pairs(mapping, column->value);
+		SqlExpr *key = match_whole_key(column->value, mapping->normalization);
 
 		column_output(pipeline, column, step_scope_output(pipeline, "outCol"),
 					  list_length(pairs) <= 2 * MAX_CASE_KEYS

@@ -14,7 +14,9 @@
 
 #include "functions/numbers/number.h"
 #include "functions/types/convert.h"
+#include "functions/types/narrowest.h"
 #include "processors/operands.h"
+#include "sqlgen/match.h"
 
 static char *
 plain_digits(const char *text, int places)
@@ -138,6 +140,12 @@ number_compare_special(SqlExpr *cell, const char *op, const char *word)
 static const char *
 held_as(const char *constant, Oid typid)
 {
+	/* A cast reads "no" and "007", but would lose what they say. */
+	if (typid == BOOLOID && !(text_fits(constant, (int) strlen(constant)) & FITS_BOOLEAN))
+		return NULL;
+	if (cell_is_number(sql_null(typid)) && is_zero_padded(constant))
+		return NULL;
+
 	if (typid == FLOAT4OID || typid == FLOAT8OID)
 	{
 		const char *digits = plain_digits(constant, PG_INT32_MAX);

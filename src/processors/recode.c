@@ -76,7 +76,7 @@ compile_switch_case(Pipeline *pipeline, const Step *step)
 						(void *) expand_defined_variables(step, to));
 	}
 
-	SqlExpr *key = sql_shared(match_key(input->value, normalization));
+	SqlExpr *key = sql_shared(match_whole_key(input->value, normalization));
 	bool is_long = list_length(pairs) > 2 * MAX_CASE_BRANCHES;
 
 	column_output(pipeline, input, step_string(step, "outputColumn"),

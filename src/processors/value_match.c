@@ -114,7 +114,7 @@ const Processor value_match_processors[] = {
 	{
 		.name = "FilterOnValue",
 		.summary = "Keeps or removes rows, or clears cells, that match some values.",
-		.notes = "The test is on the cell's text, so `1` does not match `1.0`, except in a float column; the report hints at a value that the column's type cannot have. "
+		.notes = "The test is on the cell's text, so `1` does not match `1.0`, except in a float or `numeric` column; the report hints at a value that the column's type cannot have. "
 			"An exact match of whole cells can use an index on the column, whatever its type. Values may hold `${variables}`.",
 		.params = ON_VALUE_PARAMS(NULL),
 		.example = EXAMPLE({"columns": ["country"], "values": ["FR", "DE"], "action": "KEEP_ROW"}),

@@ -41,6 +41,14 @@ match_key(SqlExpr *cell, Normalization normalization)
 				 normalization == NORMALIZATION_NORMALIZED ? sql_boolean(true) : NULL));
 }
 
+SqlExpr *
+match_whole_key(SqlExpr *cell, Normalization normalization)
+{
+	if (cell_class(cell) == CELL_NUMERIC)
+		cell = sql_call(NUMERICOID, "trim_scale", cell);
+	return match_key(cell, normalization);
+}
+
 const char *
 match_key_of(const char *value, Normalization normalization)
 {
@@ -92,15 +100,25 @@ value_text(const SqlExpr *cell, Datum value)
 		cell_slice(cell_writer(cell->typid, CurrentMemoryContext), value));
 }
 
+bool
+is_zero_padded(const char *value)
+{
+	value += strspn(value, " +-");
+	return value[0] == '0' && isdigit((unsigned char) value[1]);
+}
+
 const char *
 match_spelling(const SqlExpr *cell, const char *value)
 {
+	CellClass class = cell_class(cell);
 	double number;
 	Datum datum;
 
-	if (cell_class(cell) != CELL_FLOAT || !parse_double(value, strlen(value), &number) ||
-		!read_value(cell, value, &datum))
+	if ((class != CELL_FLOAT && class != CELL_NUMERIC) || is_zero_padded(value) ||
+		!parse_double(value, strlen(value), &number) || !read_value(cell, value, &datum))
 		return value;
+	if (class == CELL_NUMERIC)
+		return value_text(cell, DirectFunctionCall1(numeric_trim_scale, datum));
 
 	char *written = value_text(cell, datum);
 
@@ -192,8 +210,8 @@ equals_as_typed(SqlExpr *cell, const List *values)
 
 	SqlExpr *equal = is_among(sql_cast(cell, typid), literals);
 
-	/* These call 1.0 and 1.00, or "a" and "a ", equal. */
-	if (typid == NUMERICOID || typid == BPCHAROID)
+	/* This type calls "a" and "a " equal. */
+	if (typid == BPCHAROID)
 		return sql_and(
 			list_make2(equal, is_among(cell_text(cell), sql_string_list(values))));
 	return equal;
@@ -205,7 +223,9 @@ equals_any(SqlExpr *cell, const List *keys, Normalization normalization)
 	SqlExpr *typed =
 		normalization == NORMALIZATION_EXACT ? equals_as_typed(cell, keys) : NULL;
 
-	return typed ? typed : is_among(match_key(cell, normalization), sql_string_list(keys));
+	if (typed)
+		return typed;
+	return is_among(match_whole_key(cell, normalization), sql_string_list(keys));
 }
 
 static SqlExpr *

@@ -31,11 +31,18 @@ typedef struct MatchMode
 extern SqlExpr *match_key(SqlExpr *cell, Normalization normalization);
 extern const char *match_key_of(const char *value, Normalization normalization);
 
+/*
+ * The same for whole values, where a float or numeric matches however its number is
+ * written: 4, 4.0 or 4.00.  match_spelling() gives the one text that is compared.
+ */
+extern SqlExpr *match_whole_key(SqlExpr *cell, Normalization normalization);
+extern const char *match_spelling(const SqlExpr *cell, const char *value);
+
+/* Such as 007, which is a code: no number column has it, or can hold it. */
+extern bool is_zero_padded(const char *value);
+
 /* Does the cell match any of the values, which are C strings?  False or NULL if empty. */
 extern SqlExpr *match_any(SqlExpr *cell, const List *values, MatchMode mode);
-
-/* A whole value as the cell's type writes it: a float is 4.0 here, but psql shows 4. */
-extern const char *match_spelling(const SqlExpr *cell, const char *value);
 
 /* Would "" match any of them? */
 extern bool match_accepts_empty(const List *values, MatchMode mode);
