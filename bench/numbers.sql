@@ -69,7 +69,7 @@ CALL versus_sql('RoundProcessor, float to 2 places', 'readings', 'RoundProcessor
 CALL versus_sql('RoundProcessor, numeric', 'readings', 'RoundProcessor', '{"columns": ["total"], "places": 2}', '{id,total}',
     $$SELECT id, round(total, 2) FROM readings$$);
 CALL versus_sql('RoundProcessor, text', 'readings', 'RoundProcessor', '{"columns": ["amount"], "places": 2}', '{id,amount}',
-    $$SELECT id, CASE WHEN amount $n THEN round(amount::numeric, 2)::text ELSE amount END FROM readings$$);
+    $$SELECT id, CASE WHEN amount $n THEN trim_scale(round(amount::numeric, 2))::text ELSE amount END FROM readings$$);
 CALL versus_sql('MeanProcessor', 'readings', 'MeanProcessor', '{"columns": ["qty", "price"], "outputColumn": "k"}', '{id,k}',
     $$SELECT id, (coalesce(qty, 0) + coalesce(price, 0)) / nullif(num_nonnulls(qty, price), 0) FROM readings$$);
 CALL versus_sql('NumericalCombinator', 'readings', 'NumericalCombinator', '{"columns": ["price", "qty"]}', '{id,add_price_qty,sub_price_qty,mul_price_qty,div_price_qty}',
