@@ -55,6 +55,9 @@ qty == ""
 isBlank(qty) || !paid
 paid == "true"
 ratio == 0.1
+strval("ratio") == "2"
+strval("amount") == "0.1"
+strval("amount") == "0.10"
 if(qty > 1, "many", "few")
 if(paid, qty, "")
 if(paid, qty, "free")

@@ -63,6 +63,10 @@ text_equality(const Term *term, const Term *constant)
 		return NULL;
 	if (wanted.length == 0)
 		return cell_is_empty(text);
+
+	/* match_any() would take "4" for the number 4.0, and strval() does not. */
+	if (cell_class(text) == CELL_FLOAT || cell_class(text) == CELL_NUMERIC)
+		text = cell_text(text);
 	return match_any(text, list_make1(value_cstring(wanted)), (MatchMode){0});
 }
 
