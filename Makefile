@@ -18,8 +18,12 @@ SHLIB_LINK = $(shell pkg-config --libs $(LIBRARIES)) -lm -Wl,--version-script=sr
 # libxml2 2.15 deprecates its table of HTML entities, and has nothing in its place.
 PG_CPPFLAGS += -DXML_DEPRECATED=
 
+# Checked when a file is compiled, so that "make install" needs no compiler.
+require_gcc = $(if $(shell [ "$$($(CC) -dumpversion | cut -d. -f1)" -ge 16 ] && echo ok),,\
+	$(error $(CC) is older than GCC 16; name a newer one with CC=))
+
 # Only their registries declare the tables of processors and of formula functions.
-PG_CFLAGS = -std=gnu11 -Wno-declaration-after-statement -Wno-missing-variable-declarations -MMD -MP
+PG_CFLAGS = -std=gnu23 -Wno-declaration-after-statement -Wno-missing-variable-declarations -MMD -MP
 
 # "make installcheck TESTS='a b'" runs some of the files in sql/.
 TESTS = $(filter-out setup,$(sort $(basename $(notdir $(wildcard sql/*.sql)))))
@@ -36,6 +40,8 @@ PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
 
 -include $(OBJS:.o=.d)
+
+$(OBJS): override CPPFLAGS += $(require_gcc)
 
 $(DATA_built): src/prepare.sql $(call stage_files,sql)
 	cat $^ > $@

@@ -54,6 +54,19 @@ extern void _PG_init(void);
 	object_ownercheck(RelationRelationId, relation, role)
 #endif
 
+/* 15 declares a walker's callback with "()", which in C23 means that it takes nothing. */
+#if PG_VERSION_NUM < 160000
+#include "nodes/nodeFuncs.h"
+
+#define AS_WALKER(callback) ((bool (*)(void))(pg_funcptr_t) (callback))
+#define expression_tree_walker(node, callback, context)                                    \
+	expression_tree_walker(node, AS_WALKER(callback), context)
+#define query_tree_walker(query, callback, context, flags)                                 \
+	query_tree_walker(query, AS_WALKER(callback), context, flags)
+#define planstate_tree_walker(state, callback, context)                                    \
+	planstate_tree_walker(state, AS_WALKER(callback), context)
+#endif
+
 /* Returns false for bad input.  On 15, use it only for types whose input holds no locks. */
 #if PG_VERSION_NUM < 160000
 static inline bool

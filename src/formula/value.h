@@ -83,20 +83,20 @@ typedef struct RegexLiteral
 	struct Regex *compiled;
 } RegexLiteral;
 
-#define NULL_VALUE ((Value){.kind = KIND_NULL})
-#define MISSING_VALUE ((Value){.kind = KIND_MISSING})
+#define NULL_VALUE ((Value) {.kind = KIND_NULL})
+#define MISSING_VALUE ((Value) {.kind = KIND_MISSING})
 #define EMPTY_VALUE string_value("", 0)
 
 #define string_value(bytes, size)                                                          \
-	((Value){.kind = KIND_STRING, .length = (size), .text = (bytes)})
-#define integer_value(number) ((Value){.kind = KIND_INTEGER, .integer = (number)})
-#define decimal_value(number) ((Value){.kind = KIND_DECIMAL, .decimal = (number)})
-#define numeric_value(number) ((Value){.kind = KIND_NUMERIC, .numeric = (number)})
-#define boolean_value(truth) ((Value){.kind = KIND_BOOLEAN, .boolean = (truth)})
-#define date_value(date_kind, moment) ((Value){.kind = (date_kind), .time = (moment)})
-#define undefined_value(reason) ((Value){.kind = KIND_UNDEFINED, .text = (reason)})
+	((Value) {.kind = KIND_STRING, .length = (size), .text = (bytes)})
+#define integer_value(number) ((Value) {.kind = KIND_INTEGER, .integer = (number)})
+#define decimal_value(number) ((Value) {.kind = KIND_DECIMAL, .decimal = (number)})
+#define numeric_value(number) ((Value) {.kind = KIND_NUMERIC, .numeric = (number)})
+#define boolean_value(truth) ((Value) {.kind = KIND_BOOLEAN, .boolean = (truth)})
+#define date_value(date_kind, moment) ((Value) {.kind = (date_kind), .time = (moment)})
+#define undefined_value(reason) ((Value) {.kind = KIND_UNDEFINED, .text = (reason)})
 #define array_value(elements, count)                                                       \
-	((Value){.kind = KIND_ARRAY, .length = (count), .items = (elements)})
+	((Value) {.kind = KIND_ARRAY, .length = (count), .items = (elements)})
 
 #define OUT_OF_RANGE undefined_value("number out of range")
 #define DATE_OUT_OF_RANGE undefined_value("date out of range")
@@ -114,7 +114,7 @@ slice_value(Slice slice)
 static inline Slice
 value_slice(Value string)
 {
-	return (Slice){string.text, string.length};
+	return (Slice) {string.text, string.length};
 }
 
 /* For a buffer of unknown length.  Growing one costs more than room to spare. */

@@ -83,7 +83,7 @@ extern SqlExpr *sql_template_list(Oid typid, const char *template, const List *a
 #define sql_call(typid, function, ...) sql_call_list(typid, function, SQL_LIST(__VA_ARGS__))
 extern SqlExpr *sql_call_list(Oid typid, const char *function, const List *args);
 
-#define SQL_LIST(...) sql_list((SqlExpr *[]){__VA_ARGS__, NULL})
+#define SQL_LIST(...) sql_list((SqlExpr *[]) {__VA_ARGS__, NULL})
 extern List *sql_list(SqlExpr **null_terminated);
 
 /* SQL that is complete and already quoted, such as a printed subquery. */

@@ -25,31 +25,31 @@ typedef struct Slice
 	int length;
 } Slice;
 
-#define NO_SLICE ((Slice){NULL, 0})
+#define NO_SLICE ((Slice) {NULL, 0})
 #define PG_GETARG_SLICE(n) slice_of_text(PG_GETARG_TEXT_PP(n))
 
 static inline Slice
 slice_of_cstring(const char *string)
 {
-	return (Slice){string, (int) strlen(string)};
+	return (Slice) {string, (int) strlen(string)};
 }
 
 static inline Slice
 slice_of_text(const text *detoasted)
 {
-	return (Slice){VARDATA_ANY(detoasted), (int) VARSIZE_ANY_EXHDR(detoasted)};
+	return (Slice) {VARDATA_ANY(detoasted), (int) VARSIZE_ANY_EXHDR(detoasted)};
 }
 
 static inline Slice
 slice_of_buffer(const StringInfoData *buffer)
 {
-	return (Slice){buffer->data, buffer->len};
+	return (Slice) {buffer->data, buffer->len};
 }
 
 static inline Slice
 slice_between(const char *start, const char *end)
 {
-	return (Slice){start, (int) (end - start)};
+	return (Slice) {start, (int) (end - start)};
 }
 
 static inline const char *
@@ -107,7 +107,7 @@ init_buffer(StringInfo buffer, int expected_length)
 {
 	int size = (int) Min((Size) expected_length + 16, MaxAllocSize);
 
-	*buffer = (StringInfoData){.data = palloc(size), .maxlen = size};
+	*buffer = (StringInfoData) {.data = palloc(size), .maxlen = size};
 	buffer->data[0] = '\0';
 }
 

@@ -28,14 +28,14 @@ vector_dot(Vector a, Vector b)
 static inline Vector
 vector_cross(Vector a, Vector b)
 {
-	return (Vector){{a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}};
+	return (Vector) {{a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}};
 }
 
 /* a * s + b * t */
 static inline Vector
 vector_mix(Vector a, double s, Vector b, double t)
 {
-	return (Vector){{a.x * s + b.x * t, a.y * s + b.y * t, a.z * s + b.z * t}};
+	return (Vector) {{a.x * s + b.x * t, a.y * s + b.y * t, a.z * s + b.z * t}};
 }
 
 static inline double
@@ -52,7 +52,7 @@ vector_unit(Vector a)
 {
 	double length = sqrt(vector_dot(a, a));
 
-	return length > 0 ? (Vector){{a.x / length, a.y / length, a.z / length}} : a;
+	return length > 0 ? (Vector) {{a.x / length, a.y / length, a.z / length}} : a;
 }
 
 /* The unit vector that points straight up from a place. */
@@ -62,14 +62,14 @@ zenith_of(GeoPoint point)
 	double lat = RADIANS(point.lat);
 	double lon = RADIANS(point.lon);
 
-	return (Vector){{cos(lat) * cos(lon), cos(lat) * sin(lon), sin(lat)}};
+	return (Vector) {{cos(lat) * cos(lon), cos(lat) * sin(lon), sin(lat)}};
 }
 
 static inline GeoPoint
 point_below(Vector zenith)
 {
-	return (GeoPoint){DEGREES(atan2(zenith.y, zenith.x)),
-					  DEGREES(atan2(zenith.z, hypot(zenith.x, zenith.y)))};
+	return (GeoPoint) {DEGREES(atan2(zenith.y, zenith.x)),
+					   DEGREES(atan2(zenith.z, hypot(zenith.x, zenith.y)))};
 }
 
 #endif

@@ -60,7 +60,7 @@ json_tree_is(const JsonNode *node, JsonKind kind)
 static inline Slice
 json_tree_text(const JsonNode *node)
 {
-	return (Slice){node->text, node->length};
+	return (Slice) {node->text, node->length};
 }
 
 /* NIL unless the node is an array. */

@@ -58,7 +58,7 @@ json_argument(FunctionCallInfo fcinfo)
 static inline JsonValue
 json_value_of_node(JsonNode *node)
 {
-	return (JsonValue){node ? node->kind : JSON_KIND_NULL, .node = node};
+	return (JsonValue) {node ? node->kind : JSON_KIND_NULL, .node = node};
 }
 
 /* Tells a null in the document from the one that stands for no value. */

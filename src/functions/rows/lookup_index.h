@@ -35,7 +35,7 @@ extern Datum lookup_index_finish(StringInfo index);
 static inline Slice
 lookup_index_key(const void *index, IndexKey key)
 {
-	return (Slice){(const char *) index + key.offset, key.length};
+	return (Slice) {(const char *) index + key.offset, key.length};
 }
 
 #endif
