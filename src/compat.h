@@ -38,14 +38,15 @@ extern void _PG_init(void);
 #define schema_aclcheck(schema, role, mode) pg_namespace_aclcheck(schema, role, mode)
 #define relation_ownercheck(relation, role) pg_class_ownercheck(relation, role)
 #define tuplesort_next_datum(sort, value, is_null)                                         \
-	tuplesort_getdatum(sort, true, value, is_null, NULL)
+	tuplesort_getdatum(sort, true, value, is_null, nullptr)
 #else
 #define tuplesort_next_datum(sort, value, is_null)                                         \
-	tuplesort_getdatum(sort, true, true, value, is_null, NULL)
+	tuplesort_getdatum(sort, true, true, value, is_null, nullptr)
 #define query_check_permissions(query)                                                     \
 	ExecCheckPermissions((query)->rtable, (query)->rteperminfos, true)
-#define parse_qualified_name(string) stringToQualifiedNameList(string, NULL)
-#define parse_type_name(string, typid, typmod) parseTypeString(string, typid, typmod, NULL)
+#define parse_qualified_name(string) stringToQualifiedNameList(string, nullptr)
+#define parse_type_name(string, typid, typmod)                                             \
+	parseTypeString(string, typid, typmod, nullptr)
 #define function_aclcheck(function, role, mode)                                            \
 	object_aclcheck(ProcedureRelationId, function, role, mode)
 #define schema_aclcheck(schema, role, mode)                                                \
@@ -54,9 +55,15 @@ extern void _PG_init(void);
 	object_ownercheck(RelationRelationId, relation, role)
 #endif
 
-/* 15 declares a walker's callback with "()", which in C23 means that it takes nothing. */
+/*
+ * Where 15's headers do not suit C23: they cast a pointer straight to an integer, which
+ * nullptr forbids, and declare a walker's callback with "()", which now takes nothing.
+ */
 #if PG_VERSION_NUM < 160000
 #include "nodes/nodeFuncs.h"
+
+#undef PointerGetDatum
+#define PointerGetDatum(pointer) ((Datum) (const void *) {pointer})
 
 #define AS_WALKER(callback) ((bool (*)(void))(pg_funcptr_t) (callback))
 #define expression_tree_walker(node, callback, context)                                    \
@@ -109,7 +116,7 @@ input_function_call_safe(FmgrInfo *input, char *text, Oid ioparam, int32 typmod,
 /* 17 added loops that declare their own variable. */
 #if PG_VERSION_NUM < 170000
 #define foreach_declaring(type, var, list, fetch)                                          \
-	for (type var = 0, *var##__once = (void *) 1; var##__once; var##__once = NULL)         \
+	for (type var = 0, *var##__once = (void *) 1; var##__once; var##__once = nullptr)      \
 		for (ForEachState var##__state = {(list), 0};                                      \
 			 var##__state.i < list_length(var##__state.l) &&                               \
 			 (var = fetch(&var##__state.l->elements[var##__state.i]), true);               \
@@ -124,13 +131,13 @@ input_function_call_safe(FmgrInfo *input, char *text, Oid ioparam, int32 typmod,
 
 /* 18 dropped the execute_once argument, gave ProcedureCreate() one, and split explain.h. */
 #if PG_VERSION_NUM < 180000
-#define NO_TRANSFORMS PointerGetDatum(NULL)
+#define NO_TRANSFORMS PointerGetDatum(nullptr)
 #define executor_run(query) ExecutorRun(query, ForwardScanDirection, 0, true)
 #else
 #include "commands/explain_format.h"
 #include "commands/explain_state.h"
 
-#define NO_TRANSFORMS PointerGetDatum(NULL), NIL
+#define NO_TRANSFORMS PointerGetDatum(nullptr), NIL
 #define executor_run(query) ExecutorRun(query, ForwardScanDirection, 0)
 #endif
 

@@ -32,7 +32,7 @@ next_row(void *arg)
 	bool is_unread = state->row_is_unread;
 
 	state->row_is_unread = false;
-	return is_unread ? state->row : NULL;
+	return is_unread ? state->row : nullptr;
 }
 
 static Signature *
@@ -40,7 +40,7 @@ checked_signature(FunctionCallInfo fcinfo)
 {
 	Signature *signature = signature_of_call(fcinfo->flinfo->fn_expr);
 
-	if (signature == NULL)
+	if (signature == nullptr)
 		ereport(ERROR,
 				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				 errmsg("the function and signature of a Python step must be constants")));
@@ -97,10 +97,10 @@ prepare_apply(PG_FUNCTION_ARGS)
 	ApplyState *state = fcinfo->flinfo->fn_extra;
 	Datum result;
 
-	if (set == NULL || !IsA(set, ReturnSetInfo))
+	if (set == nullptr || !IsA(set, ReturnSetInfo))
 		elog(ERROR, "set-valued function called in context that cannot accept a set");
 
-	if (state == NULL)
+	if (state == nullptr)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
 

@@ -92,7 +92,7 @@ packing_of(Oid typid, bool as_number)
 static Batch *
 new_batch(int width)
 {
-	StaticAssertStmt(FLOAT8PASSBYVAL, "packing takes every number to fit a Datum");
+	static_assert(FLOAT8PASSBYVAL, "packing takes every number to fit a Datum");
 	return palloc0(offsetof(Batch, columns) + width * sizeof(BatchColumn));
 }
 
@@ -264,7 +264,7 @@ batch_add(Batch *batch, const Datum *values, const bool *nulls)
 	return size;
 }
 
-static void
+[[noreturn]] static void
 not_a_number(const Batch *batch, const BatchColumn *column, const char *cell, int length)
 {
 	ereport(ERROR,
@@ -307,7 +307,7 @@ parse_numbers(const Batch *batch, const BatchColumn *column, WireColumn *wire)
 		if (fits & FITS_BIGINT)
 			parse_integer(cell, length, &numbers[row].integer);
 		else if (length > 0 && !parse_double(cell, length, &numbers[row].real))
-			numbers[row].real = strtod(cell, NULL); /* NaN or an infinity */
+			numbers[row].real = strtod(cell, nullptr); /* NaN or an infinity */
 	}
 	wire->encoding = fits & FITS_BIGINT ? WIRE_INTEGERS : WIRE_DOUBLES;
 	wire->data = (char *) numbers;

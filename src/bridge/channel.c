@@ -20,10 +20,10 @@
 #include "bridge/channel.h"
 #include "bridge/interpreter.h"
 
-#define CANCEL_CHECK_MS 100
+constexpr int CANCEL_CHECK_MS = 100;
 
 /* Past this many, state waits for the end of the connection. */
-#define MAX_ABANDONED 256
+constexpr int MAX_ABANDONED = 256;
 
 struct Channel
 {
@@ -90,7 +90,7 @@ channel_create(Oid function, int step)
 
 	fmgr_info(function, &channel->function);
 	channel->call = palloc0(SizeForFunctionCallInfo(1));
-	InitFunctionCallInfoData(*channel->call, &channel->function, 1, InvalidOid, NULL,
+	InitFunctionCallInfoData(*channel->call, &channel->function, 1, InvalidOid, nullptr,
 							 (Node *) &channel->result);
 
 	channel->on_free = (MemoryContextCallback){abandon, channel};
@@ -170,7 +170,7 @@ channel_receive(Channel *channel)
 	MemoryContext memory = CurrentMemoryContext;
 
 	if (!channel->has_replies)
-		return NULL;
+		return nullptr;
 
 	channel->call->isnull = false;
 	channel->result.isDone = ExprSingleResult;
@@ -180,7 +180,7 @@ channel_receive(Channel *channel)
 	MemoryContextSwitchTo(memory);
 	channel->has_replies = channel->result.isDone == ExprMultipleResult;
 	if (!channel->has_replies)
-		return NULL;
+		return nullptr;
 	if (channel->call->isnull)
 		malformed_reply();
 	return wire_parse(DatumGetByteaPP(reply));
@@ -221,7 +221,7 @@ channel_ask(Channel *channel, StringInfo request)
 	Reply *reply = channel_receive(channel);
 
 	if (reply && reply->kind == MESSAGE_FAILURE)
-		channel_raise(channel, reply, NULL);
+		channel_raise(channel, reply, nullptr);
 	if (reply && channel_receive(channel))
 		malformed_reply();
 	return reply;

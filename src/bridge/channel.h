@@ -21,11 +21,12 @@ extern StringInfo channel_request(Channel *channel, MessageKind kind, int rows,
 /* Sends a request, and drops any replies to the last one that are still to come. */
 extern void channel_send(Channel *channel, StringInfo request);
 
-/* The next reply, in the current memory context, or NULL.  It may be a failure. */
+/* The next reply, in the current memory context, or nullptr.  It may be a failure. */
 extern Reply *channel_receive(Channel *channel);
 
-/* Raises the error that a failure describes.  "key" identifies its row, or is NULL. */
-extern void channel_raise(const Channel *channel, const Reply *failure, const char *key);
+/* Raises the error that a failure describes.  "key" identifies its row, or is nullptr. */
+[[noreturn]] extern void channel_raise(const Channel *channel, const Reply *failure,
+									   const char *key);
 
 /* Sends a request that has at most one reply, and raises its failure. */
 extern Reply *channel_ask(Channel *channel, StringInfo request);

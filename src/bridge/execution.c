@@ -18,13 +18,13 @@
 #include "util/suggest.h"
 
 /* Plain batches double from one row, so that a LIMIT costs at most twice its rows. */
-#define MAX_PLAIN_ROWS 2048
+constexpr int MAX_PLAIN_ROWS = 2048;
 
 /* Each cell becomes a Python object, and a batch of them should stay in the cache. */
-#define MAX_PLAIN_CELLS 8192
+constexpr int MAX_PLAIN_CELLS = 8192;
 
 /* Vectorized code can tell where a batch ends, so its batches never vary. */
-#define VECTORIZED_ROWS 65536
+constexpr int VECTORIZED_ROWS = 65'536;
 
 void
 wrong_arguments(void)
@@ -40,8 +40,8 @@ setup_result(ExecutionSetup *setup, const Node *argument, Datum value, bool is_n
 	if (!setup->result_is_record)
 	{
 		setup->result = CreateTemplateTupleDesc(1);
-		TupleDescInitEntry(setup->result, 1, NULL, exprType(argument), exprTypmod(argument),
-						   0);
+		TupleDescInitEntry(setup->result, 1, nullptr, exprType(argument),
+						   exprTypmod(argument), 0);
 		return;
 	}
 	if (is_null)
@@ -164,7 +164,7 @@ describe_layout(const Execution *execution)
 {
 	const ExecutionSetup *setup = &execution->setup;
 	const Signature *signature = setup->signature;
-	bool is_discovery = setup->result == NULL;
+	bool is_discovery = setup->result == nullptr;
 	int outputs = is_discovery ? 0 : list_length(signature->outputs);
 	StringInfo json = makeStringInfo();
 
@@ -256,8 +256,8 @@ send_next_batch(Execution *execution)
 		TupleTableSlot *row = setup->source(setup->source_arg);
 
 		MemoryContextSwitchTo(execution->batch_memory);
-		execution->source_is_done = row == NULL;
-		if (row == NULL)
+		execution->source_is_done = row == nullptr;
+		if (row == nullptr)
 			break;
 		bytes += batch_add(execution->batch, row->tts_values, row->tts_isnull);
 		row_buffer_add(rows, row->tts_values, row->tts_isnull);
@@ -291,8 +291,8 @@ failed_row_key(Execution *execution, const Reply *failure)
 	RowBuffer *rows = execution->rows;
 	StringInfo text = makeStringInfo();
 
-	if (number == NULL || row < 0 || row >= rows->rows_in_memory)
-		return NULL;
+	if (number == nullptr || row < 0 || row >= rows->rows_in_memory)
+		return nullptr;
 
 	row_buffer_fetch(rows, row);
 	foreach_ptr(const char, name, setup->signature->keys)
@@ -342,9 +342,9 @@ execution_next_reply(Execution *execution)
 {
 	MemoryContext caller = CurrentMemoryContext;
 	const ExecutionSetup *setup = &execution->setup;
-	Reply *reply = NULL;
+	Reply *reply = nullptr;
 
-	while (reply == NULL)
+	while (reply == nullptr)
 	{
 		if (execution->is_open && execution->batch_rows >= 0 &&
 			(reply = receive_reply(execution)))
@@ -368,7 +368,7 @@ read_next_reply(Execution *execution)
 	bool has_parents = signature->mode == MODE_ROWS && !signature->frames;
 	Reply *reply = execution_next_reply(execution);
 
-	if (reply == NULL)
+	if (reply == nullptr)
 		return false;
 	if (list_length(reply->columns) != execution->output_count + has_parents ||
 		(has_parents && ((WireColumn *) llast(reply->columns))->encoding != WIRE_INTEGERS))
@@ -380,7 +380,8 @@ read_next_reply(Execution *execution)
 		output_read(&execution->outputs[i], list_nth(reply->columns, i), reply->rows);
 	MemoryContextSwitchTo(caller);
 
-	execution->parents = has_parents ? ((WireColumn *) llast(reply->columns))->data : NULL;
+	execution->parents =
+		has_parents ? ((WireColumn *) llast(reply->columns))->data : nullptr;
 	execution->reply_rows = reply->rows;
 	execution->reply_next = 0;
 	return true;

@@ -17,7 +17,7 @@
 #include "bridge/output.h"
 #include "bridge/row_buffer.h"
 
-/* Gives the next row with all its columns extracted, or NULL. */
+/* Gives the next row with all its columns extracted, or nullptr. */
 typedef TupleTableSlot *(*RowSource)(void *arg);
 
 typedef struct ExecutionSetup
@@ -31,7 +31,7 @@ typedef struct ExecutionSetup
 	List *passed;		 /* positions of the columns to hand out with each result */
 	const Datum *others; /* the other tables, each a record[] */
 
-	/* The outputs' types; NULL to discover the outputs among these columns instead. */
+	/* The outputs' types; nullptr to discover the outputs among these columns instead. */
 	TupleDesc result;
 	bool result_is_record;
 	List *table_columns;
@@ -77,14 +77,14 @@ typedef struct Execution
 } Execution;
 
 /* Raises: a call of apply() does not have the arguments that its signature lists. */
-extern void wrong_arguments(void);
+[[noreturn]] extern void wrong_arguments(void);
 
 extern Execution *execution_create(const ExecutionSetup *setup);
 
 /* The next result, valid until the next call, as are rows->values and rows->nulls. */
 extern bool execution_next(Execution *execution, Datum *result, bool *is_null);
 
-/* In discovery, the next reply instead; or NULL. */
+/* In discovery, the next reply instead; or nullptr. */
 extern Reply *execution_next_reply(Execution *execution);
 
 /* Reads the source anew.  The code's state is kept only if asked. */

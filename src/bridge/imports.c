@@ -32,7 +32,7 @@ imported_libraries(const char *code)
 	List *libraries = query_rows(
 		"SELECT name, source FROM prepare.library_sources ORDER BY name COLLATE \"C\"");
 
-	if (code == NULL)
+	if (code == nullptr)
 		return libraries;
 
 	List *sources = list_make1((void *) code);

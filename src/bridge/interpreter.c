@@ -26,11 +26,12 @@ interpreter_define_settings(void)
 	DefineCustomStringVariable(
 		"prepare.python_path",
 		"Virtual environments and folders that Python steps import from.",
-		"Separate several with colons.", &python_path, "", PGC_SUSET, 0, NULL, NULL, NULL);
+		"Separate several with colons.", &python_path, "", PGC_SUSET, 0, nullptr, nullptr,
+		nullptr);
 	DefineCustomIntVariable("prepare.python_max_input",
-							"Most data that a Python script is given at once.", NULL,
+							"Most data that a Python script is given at once.", nullptr,
 							&python_max_input, 512, 1, 1024 * 1024, PGC_SUSET, GUC_UNIT_MB,
-							NULL, NULL, NULL);
+							nullptr, nullptr, nullptr);
 }
 
 /* As DO would, but for any user: the code is ours. */
@@ -73,11 +74,11 @@ load_runtime(void)
 void
 interpreter_start(void)
 {
-	static char *configured_path = NULL;
+	static char *configured_path = nullptr;
 
 	if (configured_path && strcmp(configured_path, python_path) == 0)
 		return;
-	if (configured_path == NULL)
+	if (configured_path == nullptr)
 		load_runtime();
 	run_python(psprintf("import prepare_runtime\nprepare_runtime.configure(%s)",
 						json_quoted(python_path)));
@@ -105,7 +106,7 @@ interpreter_check_library(const char *name, const char *source)
 		if (error->sqlerrcode == ERRCODE_SYNTAX_ERROR && strstr(error->message, "library"))
 		{
 			error->message = strstr(error->message, "library");
-			error->context = NULL;
+			error->context = nullptr;
 		}
 		FlushErrorState();
 		ReThrowError(error);

@@ -24,7 +24,7 @@ enum
 	PRIVATE_IS_ROWWISE,
 };
 
-#define RESULT_COLUMN (-1)
+constexpr int RESULT_COLUMN = -1;
 
 /* custom_exprs holds apply()'s first argument, then the other tables. */
 

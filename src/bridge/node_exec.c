@@ -27,7 +27,7 @@ typedef struct PythonScanState
 	CustomScanState scan;
 	Signature *signature;
 	List *arguments;	  /* ExprState for each of custom_exprs */
-	Execution *execution; /* NULL until the first row is asked for */
+	Execution *execution; /* nullptr until the first row is asked for */
 	int *columns;		  /* for each column out, its place in the row buffer */
 } PythonScanState;
 
@@ -55,7 +55,7 @@ next_child_row(void *child)
 	TupleTableSlot *row = ExecProcNode(child);
 
 	if (TupIsNull(row))
-		return NULL;
+		return nullptr;
 	slot_getallattrs(row);
 	return row;
 }
@@ -154,7 +154,7 @@ exec_python_scan(CustomScanState *node)
 	Datum result;
 	bool is_null;
 
-	if (unlikely(state->execution == NULL))
+	if (unlikely(state->execution == nullptr))
 		create_execution(state);
 
 	Execution *execution = state->execution;
@@ -165,12 +165,12 @@ exec_python_scan(CustomScanState *node)
 
 	ExecClearTuple(slot);
 	if (!found)
-		return NULL;
+		return nullptr;
 
 	fill_slot(state, slot, result, is_null);
 	ExecStoreVirtualTuple(slot);
 
-	if (plan->ps_ProjInfo == NULL)
+	if (plan->ps_ProjInfo == nullptr)
 		return slot;
 	ResetExprContext(plan->ps_ExprContext);
 	plan->ps_ExprContext->ecxt_scantuple = slot;
@@ -190,7 +190,7 @@ rescan_python_scan(CustomScanState *node)
 	/* The server passes changed parameters only to the children that it knows of. */
 	if (node->ss.ps.chgParam)
 		UpdateChangedParamSet(child, node->ss.ps.chgParam);
-	if (child->chgParam == NULL)
+	if (child->chgParam == nullptr)
 		ExecReScan(child);
 }
 
@@ -221,12 +221,12 @@ explain_python_scan(CustomScanState *node, List *ancestors, ExplainState *explai
 		explain);
 	if (signature->inputs)
 		ExplainPropertyList("Reads", signature->inputs, explain);
-	if (!explain->analyze || instrument == NULL)
+	if (!explain->analyze || instrument == nullptr)
 		return;
 
-	ExplainPropertyInteger("Batches", NULL, (int64) BATCHES(instrument), explain);
-	ExplainPropertyInteger("Rows In", NULL, (int64) ROWS_IN(instrument), explain);
-	ExplainPropertyInteger("Rows Out", NULL, (int64) instrument->ntuples, explain);
+	ExplainPropertyInteger("Batches", nullptr, (int64) BATCHES(instrument), explain);
+	ExplainPropertyInteger("Rows In", nullptr, (int64) ROWS_IN(instrument), explain);
+	ExplainPropertyInteger("Rows Out", nullptr, (int64) instrument->ntuples, explain);
 	if (explain->timing)
 		ExplainPropertyFloat("Python Time", "ms", PYTHON_MS(instrument), 3, explain);
 }

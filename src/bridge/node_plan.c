@@ -23,7 +23,7 @@
 #include "bridge/node.h"
 #include "bridge/signature.h"
 
-static create_upper_paths_hook_type previous_hook = NULL;
+static create_upper_paths_hook_type previous_hook = nullptr;
 
 static List *
 renumbered(const List *positions, const List *old_targets)
@@ -89,13 +89,13 @@ static const CustomPathMethods python_path_methods = {
 static FuncExpr *
 only_set_call(const PathTarget *target)
 {
-	Node *call = NULL;
+	Node *call = nullptr;
 
 	foreach_ptr(Node, expr, target->exprs)
 	{
 		if (!expression_returns_set(expr) ? contain_volatile_functions(expr)
 										  : call && !equal(call, expr))
-			return NULL;
+			return nullptr;
 		if (expression_returns_set(expr))
 			call = expr;
 	}
@@ -151,7 +151,7 @@ python_path(PlannerInfo *root, ProjectSetPath *original)
 	List *cell_columns = NIL;
 	List *columns = NIL;
 
-	if (signature == NULL || !split_arguments(call, signature, &cells, &others))
+	if (signature == nullptr || !split_arguments(call, signature, &cells, &others))
 		return &original->path;
 
 	foreach_ptr(Expr, expr, original->path.pathtarget->exprs)

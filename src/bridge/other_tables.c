@@ -32,10 +32,10 @@ static Size
 send_table(Execution *execution, const List *names, Datum table, Size bytes)
 {
 	ArrayType *array = DatumGetArrayTypeP(table);
-	ArrayIterator elements = array_create_iterator(array, 0, NULL);
-	ExpandedRecordHeader *row = NULL;
+	ArrayIterator elements = array_create_iterator(array, 0, nullptr);
+	ExpandedRecordHeader *row = nullptr;
 	Oid *types = palloc0_array(Oid, list_length(names));
-	Batch *batch = NULL;
+	Batch *batch = nullptr;
 	int rows = 0;
 	Datum element;
 	bool is_null;
@@ -62,7 +62,7 @@ send_table(Execution *execution, const List *names, Datum table, Size bytes)
 			types[i] = typid;
 		}
 
-		if (batch == NULL)
+		if (batch == nullptr)
 			batch = batch_of_table(names, types);
 		else
 		{
@@ -71,7 +71,7 @@ send_table(Execution *execution, const List *names, Datum table, Size bytes)
 			rows++;
 		}
 	}
-	if (batch == NULL || rows + 1 != ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array)))
+	if (batch == nullptr || rows + 1 != ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array)))
 		wrong_arguments();
 
 	StringInfo request =

@@ -39,7 +39,7 @@ output_init(Output *output, int step, const char *name, Oid typid, int32 typmod,
 		output->money = converter_create(TEXTOID, getBaseType(typid));
 }
 
-static void
+[[noreturn]] static void
 does_not_fit(const Output *output, const char *cell, int length)
 {
 	ereport(
@@ -161,7 +161,7 @@ read_far_moment(Output *output, const char *cell, int length, Datum *value)
 	const char *rest = memchr(cell + 1, '-', length - 1);
 	int64 year;
 
-	if (rest == NULL || rest - cell < 4 || !parse_integer(cell, rest - cell, &year) ||
+	if (rest == nullptr || rest - cell < 4 || !parse_integer(cell, rest - cell, &year) ||
 		(year >= 1 && year <= 9999) || year != (int32) year)
 		return false;
 
@@ -203,7 +203,7 @@ read_money(Output *output, const char *cell, int length)
 	if (!convert_text(output->money, (Slice){cell, length}, &value))
 		does_not_fit(output, cell, length);
 	if (output->typid != output->money->typid)
-		domain_check(value, false, output->typid, NULL, NULL);
+		domain_check(value, false, output->typid, nullptr, nullptr);
 	return value;
 }
 
@@ -237,7 +237,7 @@ read_texts(Output *output, const WireColumn *column, int rows)
 	/* One allocation holds all of a text column, each value aligned behind its header. */
 	char *space = is_plain ? palloc_extended(column->size + (Size) rows * 2 * VARHDRSZ,
 											 MCXT_ALLOC_HUGE)
-						   : NULL;
+						   : nullptr;
 
 	for (int row = 0, length; row < rows; row++)
 	{

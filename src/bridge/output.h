@@ -22,7 +22,7 @@ typedef struct Output
 	int lossless_bit; /* of text_fits(), where a value must have it to be read */
 	FmgrInfo input;
 	Oid input_parameter;
-	Converter *money; /* NULL for other types */
+	Converter *money; /* nullptr for other types */
 
 	/* The last column that was read */
 	Datum *values;

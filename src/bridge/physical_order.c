@@ -19,7 +19,7 @@
 
 #include "bridge/node.h"
 
-static set_rel_pathlist_hook_type previous_hook = NULL;
+static set_rel_pathlist_hook_type previous_hook = nullptr;
 
 static bool
 is_physical_order(const PlannerInfo *root, Index relid, const List *order)
@@ -68,7 +68,7 @@ add_ordered_scan(PlannerInfo *root, RelOptInfo *rel, Index relid, RangeTblEntry 
 		(query->windowClause || is_physical_order(root, relid, query->sortClause)) &&
 		is_plain_heap(rel, entry))
 	{
-		Path *scan = (Path *) create_tidrangescan_path(root, rel, NIL, NULL);
+		Path *scan = (Path *) create_tidrangescan_path(root, rel, NIL, nullptr);
 
 		scan->pathkeys = root->query_pathkeys;
 		add_path(rel, scan);

@@ -19,7 +19,7 @@
 #include "util/json_text.h"
 #include "util/suggest.h"
 
-#define MAX_LISTED_COLUMNS 8
+constexpr int MAX_LISTED_COLUMNS = 8;
 
 void
 python_setting(StringInfo settings, const char *key, const char *text)
@@ -40,9 +40,9 @@ python_describe(Pipeline *pipeline, const PythonStep *python)
 
 	Reply *reply =
 		channel_ask(channel, channel_request(channel, MESSAGE_DESCRIBE, 0, json->data));
-	ScriptValue *description = reply ? reply->meta : NULL;
+	ScriptValue *description = reply ? reply->meta : nullptr;
 
-	if (description == NULL)
+	if (description == nullptr)
 		malformed_reply();
 
 	/* Set first, so that the report does not list the calls that read the outputs. */
@@ -102,7 +102,7 @@ reach_shards(Pipeline *pipeline, const PythonStep *python)
 	else if (python->is_rowwise && pipeline_is_on_shards(pipeline))
 	{
 		fence_rows(pipeline);
-		report_note(pipeline->report, NULL,
+		report_note(pipeline->report, nullptr,
 					"Only in a permanent recipe does this step run on the shards.");
 	}
 }
@@ -237,7 +237,7 @@ order_by_ordinal(Pipeline *pipeline, const PythonStep *python, SqlExpr *field)
 	if (!python->is_rowwise)
 	{
 		pipeline->row_order = list_make1(ordinal);
-		pipeline->row_order_note = NULL;
+		pipeline->row_order_note = nullptr;
 		pipeline->row_order_may_tie = false;
 	}
 	else if (!python->signature.frames)
@@ -306,7 +306,7 @@ python_replace_columns(Pipeline *pipeline, const PythonStep *python)
 	foreach_ptr(Column, column, list_copy(pipeline->columns))
 		column_drop(pipeline, column);
 	foreach_ptr(PythonOutput, output, python->outputs)
-		column_write(pipeline, output->name, output->value, NULL);
+		column_write(pipeline, output->name, output->value, nullptr);
 }
 
 char *

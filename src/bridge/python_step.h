@@ -9,7 +9,7 @@
 #include "bridge/signature.h"
 #include "compiler/pipeline.h"
 
-#define SAMPLE_ROWS 10000
+constexpr int SAMPLE_ROWS = 10'000;
 
 typedef struct PythonOutput
 {
@@ -34,7 +34,7 @@ typedef struct PythonStep
 
 /* clang-format off */
 #define PYTHON_TYPE_PARAMS \
-	OPTIONAL("outputColumns", PARAM_OBJECTS, NULL, "`name` and SQL `type` of outputs. Others are found from a sample."), \
+	OPTIONAL("outputColumns", PARAM_OBJECTS, nullptr, "`name` and SQL `type` of outputs. Others are found from a sample."), \
 	OPTIONAL("inferTypes", PARAM_BOOLEAN, "true", "Give pandas the text columns that hold only numbers as numbers.")
 /* clang-format on */
 

@@ -10,8 +10,8 @@
 
 #include "bridge/row_buffer.h"
 
-#define FIRST_CAPACITY 16
-#define BLOCK_BYTES 4096
+constexpr int FIRST_CAPACITY = 16;
+constexpr int BLOCK_BYTES = 4096;
 
 RowBuffer *
 row_buffer_create(const List *kept, const Oid *row_types)
@@ -25,7 +25,7 @@ row_buffer_create(const List *kept, const Oid *row_types)
 	{
 		int i = foreach_current_index(position);
 
-		TupleDescInitEntry(buffer->description, i + 1, NULL, row_types[position], -1, 0);
+		TupleDescInitEntry(buffer->description, i + 1, nullptr, row_types[position], -1, 0);
 
 		Form_pg_attribute attribute = TupleDescAttr(buffer->description, i);
 
@@ -45,7 +45,7 @@ add_to_overflow(RowBuffer *buffer, const Datum *values, const bool *nulls)
 {
 	TupleTableSlot *row = ExecClearTuple(buffer->overflow_row);
 
-	if (buffer->overflow == NULL)
+	if (buffer->overflow == nullptr)
 		buffer->overflow = tuplestore_begin_heap(false, false, work_mem);
 	for (int i = 0; i < buffer->width; i++)
 	{
@@ -147,7 +147,7 @@ row_buffer_reset(RowBuffer *buffer)
 		ExecClearTuple(buffer->overflow_row);
 		tuplestore_end(buffer->overflow);
 	}
-	buffer->overflow = NULL;
+	buffer->overflow = nullptr;
 	buffer->rows = buffer->rows_in_memory = buffer->overflow_read = 0;
 	buffer->bytes = buffer->free_bytes = 0;
 }

@@ -15,7 +15,7 @@
 
 #include "compat.h"
 
-#define MAX_BATCH_BYTES (16 * 1024 * 1024)
+constexpr int MAX_BATCH_BYTES = 16 * 1024 * 1024;
 
 typedef struct KeptColumn
 {

@@ -23,7 +23,7 @@ typedef struct Sample
 	Tuplestorestate *rows;
 	TupleTableSlot *row;
 	int *fits;			  /* of each input, where it is text and may be numbers */
-	CellWriter **writers; /* NULL for the other inputs */
+	CellWriter **writers; /* nullptr for the other inputs */
 	StringInfoData cell;
 } Sample;
 
@@ -45,7 +45,7 @@ store_row(TupleTableSlot *row, void *context)
 	tuplestore_puttupleslot(sample->rows, row);
 	for (int i = 0; i < sample->columns->natts; i++)
 	{
-		if (sample->writers[i] == NULL || row->tts_isnull[i] || sample->fits[i] == 0)
+		if (sample->writers[i] == nullptr || row->tts_isnull[i] || sample->fits[i] == 0)
 			continue;
 		resetStringInfo(&sample->cell);
 		append_cell_text(&sample->cell, sample->writers[i], row->tts_values[i]);
@@ -61,7 +61,7 @@ next_sampled_row(void *context)
 	Sample *sample = context;
 
 	if (!tuplestore_gettupleslot(sample->rows, true, false, sample->row))
-		return NULL;
+		return nullptr;
 	slot_getallattrs(sample->row);
 	return sample->row;
 }
@@ -87,7 +87,7 @@ take_sample(Pipeline *pipeline, PythonStep *python)
 	{
 		int i = foreach_current_index(input);
 
-		TupleDescInitEntry(sample->columns, i + 1, NULL, input->typid, -1, 0);
+		TupleDescInitEntry(sample->columns, i + 1, nullptr, input->typid, -1, 0);
 		sample->fits[i] = FITS_ALL;
 		if (may_be_numbers(pipeline, python, input))
 			sample->writers[i] = cell_writer(input->typid, CurrentMemoryContext);
@@ -127,7 +127,7 @@ column_fits(const PythonOutput *type, const WireColumn *column, int rows)
 	if (type->typid == TEXTOID)
 		return true;
 
-	BeginInternalSubTransaction(NULL);
+	BeginInternalSubTransaction(nullptr);
 	PG_TRY();
 	{
 		output_init(&output, 0, type->name, type->typid, type->typmod, false);
@@ -166,7 +166,7 @@ evidence_for(Pipeline *pipeline, PythonStep *python, List **all, const char *nam
 	Evidence *evidence = palloc0_object(Evidence);
 
 	evidence->output = python_add_output(pipeline, python, pstrdup(name));
-	evidence->keeps_type = column_target(pipeline, name) != NULL;
+	evidence->keeps_type = column_target(pipeline, name) != nullptr;
 	evidence->fits = FITS_ALL;
 	*all = lappend(*all, evidence);
 	return evidence;
@@ -177,7 +177,7 @@ weigh_hint(Evidence *evidence, const ScriptValue *hint)
 {
 	static const Oid types[] = {TEXTOID, NUMERICOID, BYTEAOID, INTERVALOID};
 
-	if (hint == NULL)
+	if (hint == nullptr)
 		return;
 
 	Oid type = types[script_choice(hint, "hint", "text|numeric|bytea|interval")];
@@ -199,7 +199,7 @@ weigh_column(Evidence *evidence, const ScriptValue *found, const WireColumn *col
 	if (column->encoding != WIRE_TEXT)
 		malformed_reply();
 	weigh_hint(evidence, script_member(found, "hint"));
-	evidence->is_variable |= script_member(found, "is_variable") != NULL;
+	evidence->is_variable |= script_member(found, "is_variable") != nullptr;
 
 	for (int row = 0, offset = 0, length; row < rows && evidence->fits; row++)
 	{
@@ -254,7 +254,7 @@ start_discovery(Pipeline *pipeline, const PythonStep *python, Sample *sample)
 
 	foreach_ptr(SqlExpr, other, python->others)
 	{
-		SqlQuery *query = level_start(NULL);
+		SqlQuery *query = level_start(nullptr);
 		SqlOutput table = {"rows", level_value(query, other)};
 
 		query_each(sql_print(query, list_make1(&table)), copy_other_table,

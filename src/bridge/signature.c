@@ -116,15 +116,15 @@ signature_of_call(const Node *node)
 	const FuncExpr *call = (const FuncExpr *) node;
 	FmgrInfo function;
 
-	if (node == NULL || !IsA(node, FuncExpr) || !call->funcretset ||
+	if (node == nullptr || !IsA(node, FuncExpr) || !call->funcretset ||
 		list_length(call->args) < APPLY_CELLS ||
 		!is_constant(call->args, APPLY_FUNCTION, REGPROCEDUREOID) ||
 		!is_constant(call->args, APPLY_SIGNATURE, TEXTOID))
-		return NULL;
+		return nullptr;
 
 	fmgr_info(call->funcid, &function);
 	if (function.fn_addr != prepare_apply)
-		return NULL;
+		return nullptr;
 	return signature_from_json(
 		TextDatumGetCString(list_nth_node(Const, call->args, APPLY_SIGNATURE)->constvalue));
 }

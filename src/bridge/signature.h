@@ -18,13 +18,13 @@
 
 #include "compat.h"
 
-#define APPLY_RESULT 0
-#define APPLY_FUNCTION 1
-#define APPLY_SIGNATURE 2
-#define APPLY_CELLS 3
+constexpr int APPLY_RESULT = 0;
+constexpr int APPLY_FUNCTION = 1;
+constexpr int APPLY_SIGNATURE = 2;
+constexpr int APPLY_CELLS = 3;
 
-#define PACKED_FROM 60
-#define MAX_OTHER_TABLES 32
+constexpr int PACKED_FROM = 60;
+constexpr int MAX_OTHER_TABLES = 32;
 
 typedef enum StepMode
 {
@@ -75,7 +75,7 @@ extern char *signature_to_json(const Signature *signature);
 extern Signature *signature_from_json(const char *json);
 extern const char *signature_mode_name(const Signature *signature);
 
-/* The signature of a call of apply() with a constant function and signature, else NULL. */
+/* Of a call of apply() with a constant function and signature, else nullptr. */
 extern Signature *signature_of_call(const Node *node);
 
 #endif

@@ -103,7 +103,7 @@ function_name(const Pipeline *pipeline, int attempt)
 	const char *view = pipeline->request->view_name;
 	char *label = psprintf("_step%d", pipeline->step->number);
 
-	return makeObjectName(view ? view : NO_VIEW, NULL,
+	return makeObjectName(view ? view : NO_VIEW, nullptr,
 						  attempt > 1 ? psprintf("%s_%d", label, attempt) : label);
 }
 
@@ -129,12 +129,12 @@ create_function(const char *name, Oid schema, oidvector *arguments, Oid language
 		aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_SCHEMA, get_namespace_name(schema));
 
 	ObjectAddress function = ProcedureCreate(
-		name, schema, false, true, BYTEAOID, GetUserId(), language, InvalidOid, body, NULL,
-		NULL, PROKIND_FUNCTION, false, false, true, PROVOLATILE_VOLATILE, PROPARALLEL_SAFE,
-		arguments, PointerGetDatum(NULL), PointerGetDatum(NULL),
+		name, schema, false, true, BYTEAOID, GetUserId(), language, InvalidOid, body,
+		nullptr, nullptr, PROKIND_FUNCTION, false, false, true, PROVOLATILE_VOLATILE,
+		PROPARALLEL_SAFE, arguments, PointerGetDatum(nullptr), PointerGetDatum(nullptr),
 		PointerGetDatum(
 			construct_array(&argument_name, 1, TEXTOID, -1, false, TYPALIGN_INT)),
-		NIL, NO_TRANSFORMS, PointerGetDatum(NULL), InvalidOid, 100, 1);
+		NIL, NO_TRANSFORMS, PointerGetDatum(nullptr), InvalidOid, 100, 1);
 
 	/* Whatever the default privileges, the grants on the view decide who reads. */
 	CommandCounterIncrement();

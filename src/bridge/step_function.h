@@ -21,7 +21,7 @@ extern void check_may_supply_python(void);
 /*
  * Finds or creates the function for the current step.  "settings" are the members
  * of a Python dict.  Libraries are looked for in the imports of "code"; if that is
- * NULL, all are taken.  Returns InvalidOid, with the step reported as unsupported,
+ * nullptr, all are taken.  Returns InvalidOid, with the step reported as unsupported,
  * if PL/Python is missing.
  */
 extern Oid step_function(Pipeline *pipeline, const char *settings, const char *code);

@@ -46,7 +46,7 @@ column_of_call(const Query *query, const FuncExpr *call)
 static bool
 is_read(const RelOptInfo *rel, AttrNumber column)
 {
-	Bitmapset *read = NULL;
+	Bitmapset *read = nullptr;
 
 	pull_varattnos((Node *) rel->reltarget->exprs, rel->relid, &read);
 	foreach_node(RestrictInfo, condition, rel->baserestrictinfo)
@@ -63,11 +63,11 @@ is_read(const RelOptInfo *rel, AttrNumber column)
 static bool
 is_unused(const PlannerInfo *root, const FuncExpr *call)
 {
-	const PlannerInfo *parent = root ? root->parent_root : NULL;
+	const PlannerInfo *parent = root ? root->parent_root : nullptr;
 	AttrNumber column = parent ? column_of_call(root->parse, call) : 0;
 	bool found = false;
 
-	if (column == 0 || parent->simple_rel_array == NULL || parent->parse->setOperations)
+	if (column == 0 || parent->simple_rel_array == nullptr || parent->parse->setOperations)
 		return false;
 
 	for (int i = 1; i < parent->simple_rel_array_size; i++)
@@ -75,8 +75,8 @@ is_unused(const PlannerInfo *root, const FuncExpr *call)
 		const RelOptInfo *rel = parent->simple_rel_array[i];
 		const RangeTblEntry *entry = parent->simple_rte_array[i];
 
-		if (rel == NULL || entry->rtekind != RTE_SUBQUERY || entry->inh || rel->subroot ||
-			column > list_length(entry->subquery->targetList) ||
+		if (rel == nullptr || entry->rtekind != RTE_SUBQUERY || entry->inh ||
+			rel->subroot || column > list_length(entry->subquery->targetList) ||
 			!calls_same_step(
 				list_nth_node(TargetEntry, entry->subquery->targetList, column - 1)->expr,
 				call))
@@ -95,11 +95,11 @@ simplify(const SupportRequestSimplify *request)
 	Signature *signature = signature_of_call((Node *) call);
 
 	/* A step with no outputs is there to check the rows. */
-	if (signature == NULL || signature_has_ordinal(signature) ||
+	if (signature == nullptr || signature_has_ordinal(signature) ||
 		(signature->outputs == NIL && !signature->records_errors) ||
 		func_volatile(call->funcid) == PROVOLATILE_VOLATILE ||
 		!is_unused(request->root, call))
-		return NULL;
+		return nullptr;
 	return (Node *) makeNullConst(call->funcresulttype, -1, call->funccollid);
 }
 
@@ -121,5 +121,5 @@ prepare_apply_support(PG_FUNCTION_ARGS)
 		rows->rows = signature ? signature->fanout : 1;
 		PG_RETURN_POINTER(rows);
 	}
-	PG_RETURN_POINTER(NULL);
+	PG_RETURN_POINTER(nullptr);
 }

@@ -35,7 +35,7 @@ void
 wire_append_column(StringInfo message, const WireColumn *column, int rows)
 {
 	appendStringInfoChar(message, column->encoding);
-	appendStringInfoChar(message, column->mask != NULL);
+	appendStringInfoChar(message, column->mask != nullptr);
 	APPEND_FIELD(message, column->size);
 	if (column->mask)
 		appendBinaryStringInfo(message, column->mask, rows);
@@ -89,7 +89,7 @@ take_column(Reader *reader, int rows)
 	bool is_numbers = column->encoding == WIRE_INTEGERS || column->encoding == WIRE_DOUBLES;
 
 	column->size = take_count(reader);
-	column->mask = has_mask ? take(reader, rows) : NULL;
+	column->mask = has_mask ? take(reader, rows) : nullptr;
 	column->data = take(reader, column->size);
 
 	if (is_numbers ? column->size != (int64) rows * sizeof(int64)

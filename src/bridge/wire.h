@@ -37,15 +37,15 @@ typedef enum WireEncoding
 	WIRE_UNCHANGED = '=', /* every cell is that of the input of the same name */
 } WireEncoding;
 
-#define MAX_BATCH_ROWS 10000000
+constexpr int MAX_BATCH_ROWS = 10'000'000;
 
-#define MASK_NULL 1
-#define MASK_UNCHANGED 2
+constexpr int MASK_NULL = 1;
+constexpr int MASK_UNCHANGED = 2;
 
 typedef struct WireColumn
 {
 	WireEncoding encoding;
-	const char *mask; /* NULL if it would be all zeros */
+	const char *mask; /* nullptr if it would be all zeros */
 	const char *data;
 	int size;
 } WireColumn;
@@ -68,7 +68,7 @@ extern bytea *wire_finish(StringInfo message);
 /* Checks every size, as the function that replied could be anyone's. */
 extern Reply *wire_parse(bytea *message);
 
-extern void malformed_reply(void);
+[[noreturn]] extern void malformed_reply(void);
 
 /* Steps through the cells of a text column, which must have as many as are asked for. */
 static inline const char *

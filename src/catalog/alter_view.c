@@ -87,7 +87,7 @@ belongings_of(Oid view, AttrNumber number, const List *view_labels)
 								   Anum_pg_attribute_attacl, &has_no_grants);
 
 	belongings->column = get_attname(view, number, false);
-	belongings->grants = has_no_grants ? NULL : DatumGetAclPCopy(grants);
+	belongings->grants = has_no_grants ? nullptr : DatumGetAclPCopy(grants);
 	belongings->comment = GetComment(view, RelationRelationId, number);
 	foreach_ptr(CellText, row, view_labels)
 	{
@@ -154,8 +154,8 @@ restore_grants(Oid view, AttrNumber number, Acl *grants)
 	int role_count = aclmembers(grants, &roles);
 
 	CatalogTupleUpdate(attributes, &tuple->t_self, tuple);
-	updateAclDependencies(RelationRelationId, view, number, relation_owner(view), 0, NULL,
-						  role_count, roles);
+	updateAclDependencies(RelationRelationId, view, number, relation_owner(view), 0,
+						  nullptr, role_count, roles);
 	table_close(attributes, RowExclusiveLock);
 }
 

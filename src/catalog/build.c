@@ -101,7 +101,7 @@ has_no_rows_to_learn_from(Oid recipe, const Definition *definition)
 	bool learns = false;
 
 	foreach_ptr(StepReport, report, definition->reports)
-		learns |= report->findings != NULL;
+		learns |= report->findings != nullptr;
 	if (!learns || !OidIsValid(source))
 		return false;
 
@@ -131,14 +131,14 @@ may_compile_again(Oid recipe, const Definition *definition)
 }
 
 /*
- * Finds the recipe's columns again; NULL if its view is to be taken as it stands.  The
+ * Finds the recipe's columns again; nullptr if its view is to be taken as it stands.  The
  * view is changed, and its readers locked out, only if they differ from the view's.
  */
 static Compiled *
 compile_again(Oid recipe, Definition *definition, const Target *target)
 {
 	if (!may_compile_again(recipe, definition))
-		return NULL;
+		return nullptr;
 	definition->request.target = target->relid;
 	definition->request.earlier_reports = target->is_new ? NIL : definition->reports;
 
@@ -167,8 +167,9 @@ update_earlier_recipes(Oid recipe, const Target *target)
 	foreach_oid(input, list_delete_last(relations_behind(list_make1_oid(recipe))))
 	{
 		Definition *definition =
-			caller_owns(input) ? definition_load(input, AccessShareLock, true) : NULL;
-		Compiled *compiled = definition ? compile_again(input, definition, target) : NULL;
+			caller_owns(input) ? definition_load(input, AccessShareLock, true) : nullptr;
+		Compiled *compiled =
+			definition ? compile_again(input, definition, target) : nullptr;
 
 		if (compiled)
 			compiled_discard(compiled);
@@ -212,10 +213,10 @@ build(FunctionCallInfo fcinfo, Target *target, const Compiled *compiled, Oid rec
 		DirectFunctionCall2(timestamp_mi, TimestampTzGetDatum(GetCurrentTimestamp()),
 							TimestampTzGetDatum(started)),
 	};
-	bool nulls[lengthof(values)] = {0};
+	bool nulls[lengthof(values)] = {};
 	TupleDesc columns;
 
-	get_call_result_type(fcinfo, NULL, &columns);
+	get_call_result_type(fcinfo, nullptr, &columns);
 	return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls));
 }
 
@@ -239,7 +240,7 @@ prepare_build(PG_FUNCTION_ARGS)
 	PushActiveSnapshot(GetTransactionSnapshot());
 
 	Oid reader = GetUserId();
-	Compiled *compiled = NULL;
+	Compiled *compiled = nullptr;
 
 	if (caller_owns(recipe))
 		update_earlier_recipes(recipe, target);

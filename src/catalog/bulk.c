@@ -21,8 +21,8 @@
 #include "catalog/bulk.h"
 #include "catalog/shape.h"
 
-#define BATCH_ROWS 1000
-#define BATCH_BYTES (256 * 1024)
+constexpr int BATCH_ROWS = 1000;
+constexpr int BATCH_BYTES = 256 * 1024;
 
 typedef struct BulkReceiver
 {
@@ -47,7 +47,7 @@ is_bare(Relation table)
 		   table->rd_tableam == GetHeapamTableAmRoutine() && !class->relhasindex &&
 		   !class->relhastriggers && !class->relhasrules && !class->relrowsecurity &&
 		   !class->relispartition && !class->relhassubclass &&
-		   (constraints == NULL ||
+		   (constraints == nullptr ||
 			(!constraints->has_not_null && constraints->num_check == 0));
 }
 

@@ -85,10 +85,10 @@ return_report(FunctionCallInfo fcinfo, const List *reports)
 			psprintf("%d", report->number),
 			report->type,
 			engine_name(report->engine),
-			report->engine == ENGINE_DISABLED ? NULL : pushdown,
+			report->engine == ENGINE_DISABLED ? nullptr : pushdown,
 			report->reason,
 			report->hint,
-			report->rows_out < 0 ? NULL : psprintf(INT64_FORMAT, report->rows_out),
+			report->rows_out < 0 ? nullptr : psprintf(INT64_FORMAT, report->rows_out),
 		};
 
 		tuplestore_puttuple(result->setResult,

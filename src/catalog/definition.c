@@ -156,13 +156,13 @@ static List *
 rule_arguments(Relation view)
 {
 	Oid rule_id = get_rewrite_oid(RelationGetRelid(view), DEFINITION_RULE, true);
-	RewriteRule *rule = NULL;
+	RewriteRule *rule = nullptr;
 
 	for (int i = 0; view->rd_rules && i < view->rd_rules->numLocks; i++)
 		if (view->rd_rules->rules[i]->ruleId == rule_id)
 			rule = view->rd_rules->rules[i];
 
-	if (view->rd_rel->relkind != RELKIND_VIEW || rule == NULL || rule->actions == NIL)
+	if (view->rd_rel->relkind != RELKIND_VIEW || rule == nullptr || rule->actions == NIL)
 		return NIL;
 
 	List *targets = linitial_node(Query, rule->actions)->targetList;
@@ -187,7 +187,7 @@ load_arguments(Oid relid, LOCKMODE lock)
 {
 	Relation view = try_relation_open(relid, lock);
 
-	if (view == NULL)
+	if (view == nullptr)
 		return NIL;
 
 	List *args = rule_arguments(view);
@@ -210,7 +210,7 @@ optional_member(const ScriptValue *object, const char *key)
 {
 	ScriptValue *member = script_member(object, key);
 
-	return member ? script_string(member, key) : NULL;
+	return member ? script_string(member, key) : nullptr;
 }
 
 static List *
@@ -261,7 +261,7 @@ definition_load(Oid view, LOCKMODE lock, bool missing_ok)
 	List *args = load_arguments(view, lock);
 
 	if (args == NIL && missing_ok)
-		return NULL;
+		return nullptr;
 	if (args == NIL)
 		ereport(ERROR, (errcode(ERRCODE_WRONG_OBJECT_TYPE),
 						errmsg("\"%s\" is not a recipe",
@@ -320,7 +320,7 @@ prepare_stored_definition(PG_FUNCTION_ARGS)
 		values[i] = list_nth_node(Const, args, i)->constvalue;
 		nulls[i] = list_nth_node(Const, args, i)->constisnull;
 	}
-	get_call_result_type(fcinfo, NULL, &columns);
+	get_call_result_type(fcinfo, nullptr, &columns);
 	PG_RETURN_DATUM(
 		HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls)));
 }

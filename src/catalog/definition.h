@@ -32,7 +32,7 @@ extern void definition_store(Oid view, const CompileRequest *request,
 /* Leaves the view a recipe, but with nothing to load until definition_store(). */
 extern void definition_clear(Oid view);
 
-/* An error, or NULL if "missing_ok", when the relation is not a recipe. */
+/* An error, or nullptr if "missing_ok", when the relation is not a recipe. */
 extern Definition *definition_load(Oid view, LOCKMODE lock, bool missing_ok);
 
 /* A digest of the names in the view's query, which changes when any is renamed. */

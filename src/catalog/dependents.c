@@ -39,7 +39,7 @@ Dependents
 dependents_of(Oid view, Oid editor)
 {
 	Oid row_type = get_rel_type_id(view);
-	Dependents dependents = {0};
+	Dependents dependents = {};
 
 	/* The view's own rules and triggers count only if they name a column. */
 	List *rows = catalog_rows(psprintf(

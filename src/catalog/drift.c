@@ -66,12 +66,12 @@ check_given_column(const Target *target, Form_pg_attribute stored, Form_pg_attri
 {
 	const char *name = NameStr(given->attname);
 
-	if (stored == NULL && target->mode == BUILD_APPEND)
+	if (stored == nullptr && target->mode == BUILD_APPEND)
 		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_COLUMN),
 						errmsg("column \"%s\" of the recipe is not in table \"%s\"", name,
 							   target->name),
 						errhint("Add it to the table, or build with mode => 'replace'.")));
-	if (stored == NULL)
+	if (stored == nullptr)
 		return;
 
 	if (stored->attgenerated)
@@ -97,8 +97,8 @@ target_check_drift(Target *target, const List *shape)
 
 	foreach_ptr(FormData_pg_attribute, stored, existing)
 	{
-		if (shape_find(shape, &stored->attname) == NULL &&
-			build_column_default(table, stored->attnum) == NULL)
+		if (shape_find(shape, &stored->attname) == nullptr &&
+			build_column_default(table, stored->attnum) == nullptr)
 			ereport(ERROR,
 					(errcode(ERRCODE_UNDEFINED_COLUMN),
 					 errmsg("column \"%s\" of table \"%s\" is not in the recipe",
@@ -113,7 +113,7 @@ target_check_drift(Target *target, const List *shape)
 		Form_pg_attribute stored = shape_find(existing, &given->attname);
 
 		check_given_column(target, stored, given);
-		if (stored == NULL)
+		if (stored == nullptr)
 			target->added = lappend(target->added, given);
 	}
 	if (target->added && !relation_ownercheck(target->relid, GetUserId()))

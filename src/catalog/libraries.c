@@ -22,7 +22,7 @@
 #include "util/query.h"
 #include "util/suggest.h"
 
-#define MAX_LIBRARY_MEGABYTES 16
+constexpr int MAX_LIBRARY_MEGABYTES = 16;
 
 /* Runs a statement as the owner of the table, on which users have only SELECT. */
 static uint64

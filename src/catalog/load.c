@@ -39,7 +39,7 @@
  * The planner charges so much for passing a row to the leader that a query which
  * keeps most of its rows never gets workers.  The true cost is about that of a scan.
  */
-#define PARALLEL_TUPLE_DISCOUNT 0.1
+constexpr double PARALLEL_TUPLE_DISCOUNT = 0.1;
 
 typedef struct ProgressReceiver
 {
@@ -114,7 +114,7 @@ read_rows(const BuildQuery *query, const List *shape, DestReceiver *next,
 static uint64
 write_rows(const char *sql, int count, Oid *types, Datum *values, Snapshot crosscheck)
 {
-	if (SPI_execute_snapshot(SPI_prepare(sql, count, types), values, NULL,
+	if (SPI_execute_snapshot(SPI_prepare(sql, count, types), values, nullptr,
 							 crosscheck ? GetLatestSnapshot() : InvalidSnapshot, crosscheck,
 							 false, false, 0) < 0)
 		elog(ERROR, "could not run generated SQL: %s", sql);
@@ -134,15 +134,16 @@ begin_write(const Target *target)
 
 	/* Rows that are too new for the transaction to see must not stay unnoticed. */
 	if (target->mode == BUILD_REPLACE && !target->is_new)
-		write_rows(
-			psprintf("DELETE FROM %s", sql_relation_name(target->relid)), 0, NULL, NULL,
-			IsolationUsesXactSnapshot() ? GetTransactionSnapshot() : InvalidSnapshot);
+		write_rows(psprintf("DELETE FROM %s", sql_relation_name(target->relid)), 0, nullptr,
+				   nullptr,
+				   IsolationUsesXactSnapshot() ? GetTransactionSnapshot()
+											   : InvalidSnapshot);
 }
 
 static void
 end_write(void)
 {
-	AfterTriggerEndQuery(NULL);
+	AfterTriggerEndQuery(nullptr);
 	SPI_finish();
 	CommandCounterIncrement();
 }
@@ -181,11 +182,11 @@ bulk_from_spool(const Target *target, Tuplestorestate *spool, TupleDesc columns,
 static uint64
 insert_through_table(const char *insert)
 {
-	write_rows("CREATE TEMP TABLE prepare_spool AS TABLE " SPOOL_NAME, 0, NULL, NULL,
+	write_rows("CREATE TEMP TABLE prepare_spool AS TABLE " SPOOL_NAME, 0, nullptr, nullptr,
 			   InvalidSnapshot);
 
-	uint64 written = write_rows(psprintf("%s TABLE pg_temp.prepare_spool", insert), 0, NULL,
-								NULL, InvalidSnapshot);
+	uint64 written = write_rows(psprintf("%s TABLE pg_temp.prepare_spool", insert), 0,
+								nullptr, nullptr, InvalidSnapshot);
 
 	command_run("DROP TABLE pg_temp.prepare_spool");
 	return written;
@@ -221,8 +222,8 @@ load_through_spool(const Target *target, const BuildQuery *query, bool in_bulk,
 	Tuplestorestate *spool = tuplestore_begin_heap(false, false, work_mem);
 	DestReceiver *receiver = CreateTuplestoreDestReceiver();
 
-	SetTuplestoreDestReceiverParams(receiver, spool, CurrentMemoryContext, false, NULL,
-									NULL);
+	SetTuplestoreDestReceiverParams(receiver, spool, CurrentMemoryContext, false, nullptr,
+									nullptr);
 	progress->verb = "read";
 
 	TupleDesc columns = read_rows(query, shape, receiver, progress);

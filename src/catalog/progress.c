@@ -21,8 +21,8 @@
 #include "compat.h"
 
 /* Once rows are known to come in numbers, the clock is read less often. */
-#define ROWS_TIMED_SINGLY 4096
-#define ROWS_PER_CLOCK_READ 32
+constexpr int ROWS_TIMED_SINGLY = 4096;
+constexpr int ROWS_PER_CLOCK_READ = 32;
 
 typedef struct ScannedBlocks
 {
@@ -38,7 +38,7 @@ progress_define_setting(void)
 	DefineCustomIntVariable("prepare.progress_interval",
 							"Sets the time between the progress notices of a build.",
 							"-1 turns them off.", &interval_ms, interval_ms, -1, INT_MAX,
-							PGC_USERSET, GUC_UNIT_MS, NULL, NULL, NULL);
+							PGC_USERSET, GUC_UNIT_MS, nullptr, nullptr, nullptr);
 }
 
 static double
@@ -77,7 +77,7 @@ add_scanned_blocks(PlanState *node, void *context)
 static double
 fraction_done(const Progress *progress)
 {
-	ScannedBlocks blocks = {0};
+	ScannedBlocks blocks = {};
 
 	if (progress->plan)
 		add_scanned_blocks(progress->plan, &blocks);
@@ -115,7 +115,7 @@ PG_FUNCTION_INFO_V1(prepare_count_written);
 Datum
 prepare_count_written(PG_FUNCTION_ARGS)
 {
-	if (fcinfo->flinfo->fn_extra == NULL)
+	if (fcinfo->flinfo->fn_extra == nullptr)
 	{
 		MemoryContext previous = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
 		Progress *progress = palloc_object(Progress);

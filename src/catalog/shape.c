@@ -53,7 +53,7 @@ shape_find(const List *shape, const NameData *name)
 		if (strcmp(NameStr(column->attname), NameStr(*name)) == 0)
 			return column;
 	}
-	return NULL;
+	return nullptr;
 }
 
 bool

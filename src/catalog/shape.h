@@ -14,7 +14,7 @@
 extern List *shape_of_query(const char *sql);
 extern List *shape_of_relation(Oid relation);
 
-/* NULL if there is no column of exactly that name. */
+/* nullptr if there is no column of exactly that name. */
 extern Form_pg_attribute shape_find(const List *shape, const NameData *name);
 
 /* The same type, typmod and collation? */

@@ -26,7 +26,7 @@
 #include "util/suggest.h"
 
 /* Keeps our advisory locks apart from those of pg_advisory_lock(), which uses 1 and 2. */
-#define TARGET_NAME_LOCK_SPACE 0x7072
+constexpr int TARGET_NAME_LOCK_SPACE = 0x7072;
 
 /* Runs before the lock is taken, so that only a role that may write can hold it. */
 static void
@@ -84,7 +84,7 @@ target_lock(RangeVar *name, BuildMode mode)
 		RangeVarGetRelidExtended(name, lock, RVR_MISSING_OK, check_existing, &mode);
 	if (!OidIsValid(target->relid))
 	{
-		target->schema = RangeVarGetAndCheckCreationNamespace(name, NoLock, NULL);
+		target->schema = RangeVarGetAndCheckCreationNamespace(name, NoLock, nullptr);
 		lock_name(target->schema, target->name);
 		target->relid =
 			RangeVarGetRelidExtended(name, lock, RVR_MISSING_OK, check_existing, &mode);
@@ -92,7 +92,7 @@ target_lock(RangeVar *name, BuildMode mode)
 
 	target->is_new = !OidIsValid(target->relid);
 	if (!target->is_new)
-		target->tree = find_all_inheritors(target->relid, lock, NULL);
+		target->tree = find_all_inheritors(target->relid, lock, nullptr);
 	if (target->is_new || get_rel_persistence(target->relid) != RELPERSISTENCE_TEMP)
 		PreventCommandIfReadOnly("a build");
 	return target;

@@ -24,7 +24,7 @@
 #include "util/query.h"
 #include "util/suggest.h"
 
-#define FEW_COLUMNS 4
+constexpr int FEW_COLUMNS = 4;
 
 /* A view reads as its owner, which would take every reader past the policies. */
 static bool

@@ -18,7 +18,7 @@
 typedef struct Departure
 {
 	const char *name;
-	const char *new_name; /* NULL if the column was removed */
+	const char *new_name; /* nullptr if the column was removed */
 	int step;
 } Departure;
 
@@ -30,13 +30,13 @@ exact_match(const List *columns, const char *name)
 		if (strcmp(column->name, name) == 0)
 			return column;
 	}
-	return NULL;
+	return nullptr;
 }
 
 static Slice
 lower_name(Column *column)
 {
-	if (column->lower_name.data == NULL)
+	if (column->lower_name.data == nullptr)
 		column->lower_name = letters_lower(slice_of_cstring(column->name));
 	return column->lower_name;
 }
@@ -69,7 +69,7 @@ match_name(const List *columns, const char *name)
 	if (length >= NAMEDATALEN)
 	{
 		match = exact_match(columns, sql_short_name(name));
-		if (match == NULL)
+		if (match == nullptr)
 			match = exact_match(
 				columns, pnstrdup(name, pg_mbcliplen(name, length, NAMEDATALEN - 1)));
 		if (match)
@@ -78,7 +78,7 @@ match_name(const List *columns, const char *name)
 
 	List *matches = matches_ignoring_case(columns, name);
 
-	return list_length(matches) == 1 ? linitial(matches) : NULL;
+	return list_length(matches) == 1 ? linitial(matches) : nullptr;
 }
 
 List *
@@ -120,7 +120,7 @@ errexplain_missing(const Pipeline *pipeline, const char *name)
 	{
 		if (pg_strcasecmp(departure->name, name) != 0)
 			continue;
-		if (departure->new_name == NULL)
+		if (departure->new_name == nullptr)
 		{
 			errdetail("Step %d removed it.", departure->step);
 			return errhint("Move this step earlier.");
@@ -153,7 +153,8 @@ column_find_or_warn(Pipeline *pipeline, const char *name)
 {
 	Column *column = column_find(pipeline, name);
 
-	if (column == NULL && !pipeline->options->missing_as_empty && !pipeline->is_incomplete)
+	if (column == nullptr && !pipeline->options->missing_as_empty &&
+		!pipeline->is_incomplete)
 		ereport(WARNING, (errcode(ERRCODE_UNDEFINED_COLUMN),
 						  errmsg("step %d (%s) skips column \"%s\", which does not exist",
 								 pipeline->step->number, pipeline->step->type, name),
@@ -166,7 +167,7 @@ relation_column(Oid relation, const List *columns, const char *name)
 {
 	Column *column = match_name(columns, name);
 
-	if (column == NULL)
+	if (column == nullptr)
 		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_COLUMN),
 						errmsg("column \"%s\" of relation \"%s\" does not exist", name,
 							   get_rel_name(relation)),
@@ -207,7 +208,7 @@ static void
 set_value(Pipeline *pipeline, Column *column, SqlExpr *value)
 {
 	column->value = pipeline_value(pipeline, value);
-	if (column->value->name == NULL)
+	if (column->value->name == nullptr)
 		column->value->name = column->name;
 }
 
@@ -225,7 +226,7 @@ column_write(Pipeline *pipeline, const char *name, SqlExpr *value, const Column 
 	Column *column = column_target(pipeline, name);
 
 	CHECK_FOR_INTERRUPTS();
-	if (column == NULL)
+	if (column == nullptr)
 	{
 		int position = column_position(pipeline, after) + 1;
 
@@ -247,7 +248,7 @@ column_update(Pipeline *pipeline, Column *column, SqlExpr *value)
 	if (!column->is_absent)
 		set_value(pipeline, column, value);
 	else if (column->name[0] != '\0')
-		column->value = column_write(pipeline, column->name, value, NULL)->value;
+		column->value = column_write(pipeline, column->name, value, nullptr)->value;
 }
 
 Column *
@@ -273,7 +274,7 @@ column_drop(Pipeline *pipeline, Column *column)
 {
 	if (column->is_absent)
 		return;
-	record_departure(pipeline, column->name, NULL);
+	record_departure(pipeline, column->name, nullptr);
 	pipeline->columns = list_delete_ptr(pipeline->columns, column);
 }
 
@@ -294,7 +295,7 @@ column_rename(Pipeline *pipeline, Column *column, const char *name)
 	{
 		column->name = name;
 		column->lower_name = NO_SLICE;
-		column->spelling = NULL;
+		column->spelling = nullptr;
 	}
 }
 

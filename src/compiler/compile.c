@@ -56,7 +56,7 @@ find_processor(const List *processors, const char *name)
 		if (strcmp(processor->name, name) == 0)
 			return processor;
 	}
-	return NULL;
+	return nullptr;
 }
 
 static void
@@ -69,7 +69,7 @@ compile_step(Pipeline *pipeline, Step *step, const List *processors)
 
 	if (step->disabled)
 		pipeline->report->engine = ENGINE_DISABLED;
-	else if (processor == NULL)
+	else if (processor == nullptr)
 		compile_unknown(pipeline, processors);
 	else
 	{
@@ -78,7 +78,7 @@ compile_step(Pipeline *pipeline, Step *step, const List *processors)
 		if (pipeline->report->engine == ENGINE_NATIVE && pipeline->report->native_names)
 			report_note(pipeline->report,
 						psprintf("uses %s", join_names(pipeline->report->native_names)),
-						NULL);
+						nullptr);
 	}
 }
 
@@ -98,7 +98,7 @@ rows_may_have_changed(const SqlQuery *query, int *clauses_before)
 
 	*clauses_before = query->floor;
 	foreach_ptr(SqlLevel, level, query->levels)
-		*clauses_before += list_length(level->filters) + (level->join != NULL);
+		*clauses_before += list_length(level->filters) + (level->join != nullptr);
 	return *clauses_before != before;
 }
 
@@ -132,7 +132,7 @@ compile_script(const CompileRequest *request, const List *processors)
 		if (request->count_rows && !step->disabled && !pipeline.is_incomplete)
 		{
 			if (rows_may_have_changed(pipeline.query, &clauses))
-				rows = pg_strtoint64(pipeline_measure(&pipeline, "count", NULL));
+				rows = pg_strtoint64(pipeline_measure(&pipeline, "count", nullptr));
 			pipeline.report->rows_out = rows;
 		}
 		error_context_stack = callback.previous;

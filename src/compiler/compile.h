@@ -10,7 +10,7 @@
 
 typedef struct Compiled
 {
-	char *sql;	   /* NULL if a step is unsupported */
+	char *sql;	   /* nullptr if a step is unsupported */
 	List *outputs; /* SqlOutput */
 	List *reports;
 	List *relations; /* OIDs of all that the query names */

@@ -18,7 +18,7 @@ step_learns_from_rows(Pipeline *pipeline)
 {
 	StepReport *report = pipeline->report;
 
-	if (report && report->findings == NULL)
+	if (report && report->findings == nullptr)
 	{
 		report->findings = palloc0_object(ScriptValue);
 		report->findings->kind = SCRIPT_OBJECT;

@@ -51,7 +51,7 @@ append_step_list(StringInfo sql, const List *steps)
 static bool
 check_relations(Node *node, void *relations)
 {
-	if (node == NULL)
+	if (node == nullptr)
 		return false;
 	if (!IsA(node, Query))
 		return expression_tree_walker(node, check_relations, relations);

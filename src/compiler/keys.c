@@ -97,7 +97,7 @@ number_tied_rows(Pipeline *pipeline)
 		return;
 
 	SqlExpr *number = sql_over(sql_verbatim(INT8OID, "row_number()"),
-							   sql_window(NIL, tie_breakers(pipeline), NULL));
+							   sql_window(NIL, tie_breakers(pipeline), nullptr));
 
 	number->name = "row_number";
 	extend_row_order(pipeline, list_make1(pipeline_value(pipeline, number)));

@@ -37,7 +37,7 @@ pipeline_type(const Pipeline *pipeline, const char *name, Oid *typid, int32 *typ
 		appendStringInfo(path, "%s, ", quote_identifier(get_namespace_name(schema)));
 	appendStringInfoString(path, "pg_temp");
 
-	ErrorContextCallback callback = {error_context_stack, hint_at_sql_types, NULL};
+	ErrorContextCallback callback = {error_context_stack, hint_at_sql_types, nullptr};
 	int level = set_search_path(path->data);
 
 	error_context_stack = &callback;
@@ -49,8 +49,8 @@ pipeline_type(const Pipeline *pipeline, const char *name, Oid *typid, int32 *typ
 Oid
 extension_type(const char *name)
 {
-	return typenameTypeId(NULL, makeTypeNameFromNameList(list_make2(
-									makeString("prepare"), makeString(pstrdup(name)))));
+	return typenameTypeId(nullptr, makeTypeNameFromNameList(list_make2(
+									   makeString("prepare"), makeString(pstrdup(name)))));
 }
 
 static Oid
@@ -69,7 +69,7 @@ relation_by_dataset_name(const Pipeline *pipeline, const char *name)
 	Oid relation = RelnameGetRelid(name);
 
 	if (!OidIsValid(relation) && strspn(name, ". \"") < strlen(name) &&
-		(name[0] == '"' || strchr(name, ' ') == NULL))
+		(name[0] == '"' || strchr(name, ' ') == nullptr))
 		relation = relation_by_sql_name(name, true);
 	if (!OidIsValid(relation))
 		relation = RelnameGetRelid(bare);
@@ -95,7 +95,7 @@ find_dataset(const List *datasets, const char *name)
 		if (strcmp(dataset->name, name) == 0)
 			return dataset;
 	}
-	return NULL;
+	return nullptr;
 }
 
 Oid
@@ -103,11 +103,11 @@ pipeline_dataset(Pipeline *pipeline, const char *name)
 {
 	Dataset *dataset = find_dataset(pipeline->request->datasets, name);
 
-	if (dataset == NULL)
+	if (dataset == nullptr)
 	{
 		ScriptValue *mapped = script_member(pipeline->options->datasets, name);
 
-		if (mapped == NULL && strchr(name, '.'))
+		if (mapped == nullptr && strchr(name, '.'))
 			mapped = script_member(pipeline->options->datasets, strchr(name, '.') + 1);
 
 		dataset = palloc_object(Dataset);
@@ -118,7 +118,7 @@ pipeline_dataset(Pipeline *pipeline, const char *name)
 	}
 
 	relation_require_readable(dataset->relation);
-	if (find_dataset(pipeline->datasets, name) == NULL)
+	if (find_dataset(pipeline->datasets, name) == nullptr)
 		pipeline->datasets = lappend(pipeline->datasets, dataset);
 	return dataset->relation;
 }

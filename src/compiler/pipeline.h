@@ -45,7 +45,7 @@ typedef struct CompileRequest
 	Oid target;
 	List *earlier_reports; /* of this same script */
 
-	/* The view that the query is for; a NULL name if it will not be kept. */
+	/* The view that the query is for; a nullptr name if it will not be kept. */
 	Oid view_schema;
 	const char *view_name;
 	Oid existing_view; /* the recipe that is being compiled again, if any */
@@ -82,19 +82,19 @@ typedef struct Pipeline
  * unique.
  */
 
-/* NULL if there is none. */
+/* nullptr if there is none. */
 extern Column *column_find(Pipeline *pipeline, const char *name);
 
 /* A missing one is an error, or with missing_columns = empty an absent column. */
 extern Column *column_read(Pipeline *pipeline, const char *name);
 
-/* For dropping, moving and renaming: a missing one is a warning, and NULL. */
+/* For dropping, moving and renaming: a missing one is a warning, and nullptr. */
 extern Column *column_find_or_warn(Pipeline *pipeline, const char *name);
 
 /* In place.  An absent column is created at the end. */
 extern void column_update(Pipeline *pipeline, Column *column, SqlExpr *value);
 
-/* Overwrites the column of that name, else adds one after "after", or last if NULL. */
+/* Overwrites the column of that name, else adds one after "after", or last if nullptr. */
 extern Column *column_write(Pipeline *pipeline, const char *name, SqlExpr *value,
 							const Column *after);
 
@@ -102,14 +102,14 @@ extern Column *column_write(Pipeline *pipeline, const char *name, SqlExpr *value
 extern Column *column_output(Pipeline *pipeline, Column *input, const char *name,
 							 SqlExpr *value);
 
-/* The column that column_write() would overwrite, or NULL. */
+/* The column that column_write() would overwrite, or nullptr. */
 extern Column *column_target(Pipeline *pipeline, const char *name);
 
 extern List *column_names(const List *columns);
 extern void column_drop(Pipeline *pipeline, Column *column);
 extern void column_rename(Pipeline *pipeline, Column *column, const char *name);
 
-/* From 0; -1 for NULL or an absent column. */
+/* From 0; -1 for nullptr or an absent column. */
 extern int column_position(const Pipeline *pipeline, const Column *column);
 extern void column_move(Pipeline *pipeline, Column *column, int position);
 
@@ -132,8 +132,8 @@ extern const char *step_scope_output(const Pipeline *pipeline, const char *param
 /* clang-format off */
 #define SCOPE_PARAMS \
 	CHOICE("appliesTo", "SINGLE_COLUMN|COLUMNS|PATTERN|ALL", "COLUMNS", "How columns are picked."), \
-	OPTIONAL("columns", PARAM_COLUMNS, NULL, "The columns to work on."), \
-	OPTIONAL("appliesToPattern", PARAM_REGEX, NULL, "With `PATTERN`: must match a column's whole name.")
+	OPTIONAL("columns", PARAM_COLUMNS, nullptr, "The columns to work on."), \
+	OPTIONAL("appliesToPattern", PARAM_REGEX, nullptr, "With `PATTERN`: must match a column's whole name.")
 /* clang-format on */
 
 /*
@@ -180,7 +180,7 @@ extern void pipeline_require(Pipeline *pipeline, SqlExpr *holds, const char *pro
 /* The current rows as a SELECT of columns c1, c2, ..., to learn from the data. */
 extern char *pipeline_select(Pipeline *pipeline, const List *values);
 
-/* One aggregate, such as "max", over the current rows; NULL for NULL. */
+/* One aggregate, such as "max", over the current rows; nullptr for NULL. */
 extern char *pipeline_measure(Pipeline *pipeline, const char *aggregate, SqlExpr *value);
 
 /*

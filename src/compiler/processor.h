@@ -16,7 +16,7 @@ typedef struct Processor
 {
 	const char *name;
 	const char *summary; /* one sentence */
-	const char *notes;	 /* Markdown for the reference: behaviour and choices; or NULL */
+	const char *notes;	 /* Markdown for the reference: behaviour and choices; or nullptr */
 	const ParamSpec *params;
 	const char *example; /* params as JSON, over the table in sql/examples.sql */
 	void (*compile)(Pipeline *pipeline, const Step *step);

@@ -18,7 +18,7 @@ relation_require_readable(Oid relid)
 {
 	Relation relation = try_relation_open(relid, AccessShareLock);
 
-	if (relation == NULL)
+	if (relation == nullptr)
 		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_TABLE),
 						errmsg("relation with OID %u does not exist", relid)));
 

@@ -31,9 +31,9 @@ report_blocks(const StepReport *report)
 static const char *
 extended(const char *text, const char *separator, const char *addition)
 {
-	if (text == NULL)
+	if (text == nullptr)
 		return addition;
-	if (addition == NULL || strstr(text, addition))
+	if (addition == nullptr || strstr(text, addition))
 		return text;
 	return psprintf("%s%s%s", text, separator, addition);
 }
@@ -48,9 +48,9 @@ report_note(StepReport *report, const char *reason, const char *hint)
 static void
 refuse(const List *reports, bool python_too, const char *message)
 {
-	const char *steps = NULL;
-	const char *details = NULL;
-	const char *hints = NULL;
+	const char *steps = nullptr;
+	const char *details = nullptr;
+	const char *hints = nullptr;
 
 	foreach_ptr(StepReport, report, reports)
 	{

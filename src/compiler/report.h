@@ -29,7 +29,7 @@ typedef struct StepReport
 	const char *hint;
 	List *native_names;	   /* the functions and tables of ours that its SQL uses */
 	int64 rows_out;		   /* -1 unless counted */
-	ScriptValue *findings; /* an object; NULL unless the step learned from the rows */
+	ScriptValue *findings; /* an object; nullptr unless the step learned from the rows */
 } StepReport;
 
 extern const char *engine_name(Engine engine);
@@ -39,7 +39,7 @@ extern bool report_blocks(const StepReport *report);
 
 /*
  * Adds to the reason, a phrase in lower case, and to the hint, a sentence.  Either
- * may be NULL.  What is already there is not added again.
+ * may be nullptr.  What is already there is not added again.
  */
 extern void report_note(StepReport *report, const char *reason, const char *hint);
 

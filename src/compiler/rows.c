@@ -107,7 +107,7 @@ pipeline_group(Pipeline *pipeline, const List *keys, const List *aggregates)
 	level_group(pipeline->query, keys, values);
 	pipeline->columns = NIL;
 	pipeline->row_order = list_copy(keys);
-	pipeline->row_order_note = NULL;
+	pipeline->row_order_note = nullptr;
 	pipeline->row_order_may_tie = false;
 	return values;
 }
@@ -115,7 +115,7 @@ pipeline_group(Pipeline *pipeline, const List *keys, const List *aggregates)
 void
 pipeline_sort(Pipeline *pipeline, const List *keys, int64 limit)
 {
-	SqlExpr *count = limit < 0 ? NULL : sql_integer(limit);
+	SqlExpr *count = limit < 0 ? nullptr : sql_integer(limit);
 
 	foreach_ptr(SqlExpr, expr, list_concat_copy(keys, SQL_LIST(count)))
 		attribute(pipeline, expr);
@@ -149,7 +149,7 @@ pipeline_require(Pipeline *pipeline, SqlExpr *holds, const char *problem, SqlExp
 		BOOLOID, "prepare.reject",
 		sql_string(psprintf("step %d (%s): %s", step->number, step->type, problem)),
 		cell_text(value), sql_string(remedy));
-	SqlExpr *check = sql_pinned(sql_if(sql_not(holds), failure, NULL));
+	SqlExpr *check = sql_pinned(sql_if(sql_not(holds), failure, nullptr));
 
 	check->name = "checked";
 	attribute(pipeline, check);

@@ -43,7 +43,7 @@ named_columns(Pipeline *pipeline, const List *names, ColumnLookup lookup)
 
 	foreach_ptr(const char, name, names)
 	{
-		Column *column = name[0] ? lookup(pipeline, name) : NULL;
+		Column *column = name[0] ? lookup(pipeline, name) : nullptr;
 
 		if (column)
 			columns = lappend(columns, column);

@@ -21,12 +21,12 @@
 #include "util/citus.h"
 #include "util/query.h"
 
-/* NULL if the relation is not a view. */
+/* nullptr if the relation is not a view. */
 static Query *
 view_query(Oid relid)
 {
 	if (get_rel_relkind(relid) != RELKIND_VIEW)
-		return NULL;
+		return nullptr;
 
 	Relation view = relation_open(relid, AccessShareLock);
 	Query *query = copyObject(get_view_query(view));

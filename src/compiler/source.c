@@ -57,19 +57,19 @@ report_foreign_rows(Pipeline *pipeline, Oid source)
 		ForeignServer *server = GetForeignServer(GetForeignTable(relid)->serverid);
 
 		if (strcmp(GetForeignDataWrapper(server->fdwid)->fdwname, "file_fdw") == 0)
-			report_note(report, "a foreign table's file is parsed at each read", NULL);
+			report_note(report, "a foreign table's file is parsed at each read", nullptr);
 		else
 			report_note(report,
 						psprintf("rows cross the network from foreign server \"%s\"",
 								 server->servername),
 						"Put filters in built-in SQL first, as only they can run there.");
 	}
-	if (report->reason == NULL)
+	if (report->reason == nullptr)
 		return;
 
-	report_note(report, NULL, "Use prepare.build() to keep a local copy.");
+	report_note(report, nullptr, "Use prepare.build() to keep a local copy.");
 	if (pipeline->request->count_rows)
-		report->rows_out = pg_strtoint64(pipeline_measure(pipeline, "count", NULL));
+		report->rows_out = pg_strtoint64(pipeline_measure(pipeline, "count", nullptr));
 	pipeline->reports = lappend(pipeline->reports, report);
 }
 
@@ -86,7 +86,7 @@ pipeline_open_source(Pipeline *pipeline)
 
 	if (!OidIsValid(source))
 	{
-		pipeline->query = level_start(NULL);
+		pipeline->query = level_start(nullptr);
 		return;
 	}
 

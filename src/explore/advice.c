@@ -19,7 +19,7 @@
 #define WIDE_SPACES "[\\x01-\\x20\\x85\\p{Z}]+"
 
 /* Fewer could be in the range of dates by chance. */
-#define MIN_DAY_NUMBERS 5
+constexpr int MIN_DAY_NUMBERS = 5;
 
 typedef struct Adviser
 {
@@ -128,7 +128,7 @@ has_one_notation(Adviser *adviser, Notation *notation)
 			adviser,
 			psprintf("No one notation reads all of the numbers. The best fails on %s.",
 					 numbers->first_unreadable[*notation]));
-	return adviser->doubt == NULL;
+	return adviser->doubt == nullptr;
 }
 
 static bool
@@ -230,7 +230,7 @@ plan_spelling(Adviser *adviser, const SpellingTally *counted, DatePlan *plan)
 	plan->formats = spelling->has_short_year ? lcons(format, plan->formats)
 											 : lappend(plan->formats, format);
 	plan->readable += counted->orders.either.count + counted->orders.only[order].count;
-	if (plan->unreadable == NULL)
+	if (plan->unreadable == nullptr)
 		plan->unreadable = counted->orders.only[!order].example;
 	plan->kind = Max(plan->kind, spelling->kind);
 	plan->has_zoneless |= spelling->kind != DATE_INSTANT;
@@ -281,7 +281,7 @@ note_misfits(Adviser *adviser, MeaningCode meaning)
 						 Max(tally->fitting[meaning], valid_cells(tally, meaning)),
 					 tally->first_misfit[meaning]};
 
-	if (misfits.example == NULL)
+	if (misfits.example == nullptr)
 		misfits.example = tally->placeholders.example;
 	if (misfits.count > 0 && misfits.example)
 		add_note(adviser, psprintf("Invalid: %s.", describe_cells(misfits)));
@@ -305,7 +305,7 @@ explain_text(Adviser *adviser)
 	int64 numbers = tally->numbers.count + tally->numbers.decorated.count;
 
 	if (numbers * 2 > tally->filled - tally->placeholders.count &&
-		has_one_notation(adviser, &(Notation){0}))
+		has_one_notation(adviser, &(Notation){}))
 		note_decorations(adviser);
 }
 
@@ -337,6 +337,6 @@ advise(const Tally *tally, MeaningCode meaning)
 		advise_text_column(&adviser, meaning);
 	else
 		note_misfits(&adviser, meaning);
-	return (Advice){adviser.steps ? psprintf("[%s]", join_names(adviser.steps)) : NULL,
-					adviser.note.len > 0 ? adviser.note.data : NULL, adviser.doubt};
+	return (Advice){adviser.steps ? psprintf("[%s]", join_names(adviser.steps)) : nullptr,
+					adviser.note.len > 0 ? adviser.note.data : nullptr, adviser.doubt};
 }

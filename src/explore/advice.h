@@ -10,8 +10,8 @@
 
 typedef struct Advice
 {
-	const char *script; /* a JSON list of steps, or NULL */
-	const char *note;	/* sentences, or NULL */
+	const char *script; /* a JSON list of steps, or nullptr */
+	const char *note;	/* sentences, or nullptr */
 	const char *doubt;	/* the sentence, if any, that says why cells cannot be read */
 } Advice;
 

@@ -28,7 +28,7 @@ add_row(Analysis *analysis, const char **cells)
 void
 add_statistic(Analysis *analysis, const char *label, const char *value)
 {
-	add_row(analysis, (const char *[]){STATISTICS, label, value, NULL, NULL});
+	add_row(analysis, (const char *[]){STATISTICS, label, value, nullptr, nullptr});
 }
 
 void
@@ -37,10 +37,10 @@ add_count(Analysis *analysis, const char *section, const char *label, int64 coun
 {
 	double share = 100.0 * (double) count / (double) analysis->sample.rows;
 
-	add_row(analysis,
-			(const char *[]){section, label, psprintf(INT64_FORMAT, count),
-							 count_bar(count, largest),
-							 analysis->sample.rows > 0 ? psprintf("%.1f", share) : NULL});
+	add_row(analysis, (const char *[]){section, label, psprintf(INT64_FORMAT, count),
+									   count_bar(count, largest),
+									   analysis->sample.rows > 0 ? psprintf("%.1f", share)
+																 : nullptr});
 }
 
 Tuplesortstate *
@@ -48,7 +48,7 @@ sort_cells(Analysis *analysis, Oid typid, CellReader reader, void *context)
 {
 	Oid less = lookup_type_cache(typid, TYPECACHE_LT_OPR)->lt_opr;
 	Tuplesortstate *sort = tuplesort_begin_datum(typid, less, C_COLLATION_OID, false,
-												 work_mem, NULL, TUPLESORT_NONE);
+												 work_mem, nullptr, TUPLESORT_NONE);
 	TupleTableSlot *row =
 		MakeSingleTupleTableSlot(analysis->cell_type, &TTSOpsMinimalTuple);
 	MemoryContext cell_memory = AllocSetContextCreate(

@@ -11,7 +11,7 @@
 
 #include "explore/bar.h"
 
-#define BAR_WIDTH 20
+constexpr int BAR_WIDTH = 20;
 
 static int
 width_of(int64 count, int64 whole)

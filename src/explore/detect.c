@@ -32,11 +32,11 @@ enum
 	NOT_LOWER = 1 << 13, /* with LETTER, for any but a to z */
 };
 
-#define MARKUP (COLON | SLASH | AT_SIGN | EQUALS | BRACKET | BRACE)
+constexpr int MARKUP = COLON | SLASH | AT_SIGN | EQUALS | BRACKET | BRACE;
 #define ONLY(kinds) (~((kinds) | NOT_LOWER))
 
-#define MIN_PROSE_WORDS 10
-#define MIN_PROSE_BYTES 40
+constexpr int MIN_PROSE_WORDS = 10;
+constexpr int MIN_PROSE_BYTES = 40;
 
 typedef struct Detector
 {

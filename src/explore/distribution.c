@@ -17,7 +17,7 @@
 #include "functions/dates/date_pattern.h"
 #include "functions/types/narrowest.h"
 
-#define QUARTILES 3
+constexpr int QUARTILES = 3;
 
 typedef struct Distribution
 {
@@ -62,7 +62,7 @@ choose_date_scale(Distribution *distribution)
 	distribution->first_year = date_first_short_year(GetCurrentTransactionStartTimestamp());
 	foreach_ptr(SpellingTally, counted, dates->spellings)
 	{
-		if (!is_settled(spelling_order(dates, &counted->spelling, &(Evidence){0})))
+		if (!is_settled(spelling_order(dates, &counted->spelling, &(Evidence){})))
 			return false;
 	}
 	return true;
@@ -81,7 +81,7 @@ read_date(Distribution *distribution, Slice text, Timestamp *time)
 			return false;
 
 		Verdict order =
-			spelling_order(&distribution->tally->dates, guess.spelling, &(Evidence){0});
+			spelling_order(&distribution->tally->dates, guess.spelling, &(Evidence){});
 
 		if (!is_settled(order) || !guess.parses[order])
 			return false;
@@ -192,7 +192,7 @@ add_summary(Analysis *analysis, const Distribution *distribution,
 				  distribution->count > 1
 					  ? scale_distance_text(
 							scale, sqrtl(distribution->squares / (distribution->count - 1)))
-					  : NULL);
+					  : nullptr);
 }
 
 bool
@@ -209,7 +209,7 @@ add_distribution(Analysis *analysis)
 				   &distribution);
 	Histogram histogram =
 		histogram_start(&distribution.scale, distribution.minimum, distribution.maximum);
-	long double quartiles[QUARTILES] = {0};
+	long double quartiles[QUARTILES] = {};
 	int64 distinct = walk_sorted(&distribution, sorted, &histogram, quartiles);
 
 	if (distribution.count == 0)

@@ -71,7 +71,7 @@ round_edge(const Scale *scale, int64 multiple, int power)
 {
 	const char *digits = psprintf(INT64_FORMAT "e%d", multiple, power);
 
-	return scale->is_whole ? strtold(digits, NULL) : strtod(digits, NULL);
+	return scale->is_whole ? strtold(digits, nullptr) : strtod(digits, nullptr);
 }
 
 static bool

@@ -8,7 +8,7 @@
 
 #include "functions/dates/date.h"
 
-#define MAX_BINS 16
+constexpr int MAX_BINS = 16;
 
 typedef struct Scale
 {

@@ -35,7 +35,7 @@ profile_row(AttInMetadata *row_type, const Tally *tally, const Sample *sample)
 		psprintf(INT64_FORMAT, invalid),
 		psprintf(INT64_FORMAT, empty),
 		validity_bar(valid, invalid, empty),
-		sample->records >= 0 ? psprintf(INT64_FORMAT, sample->records) : NULL,
+		sample->records >= 0 ? psprintf(INT64_FORMAT, sample->records) : nullptr,
 		advice.script,
 		advice.note,
 	};

@@ -25,7 +25,7 @@
 #include "util/query.h"
 
 /* After its first rows, a table up to this size is read on to count its records. */
-#define MAX_COUNTED_BLOCKS (64 * 1024 * 1024 / BLCKSZ)
+constexpr int MAX_COUNTED_BLOCKS = 64 * 1024 * 1024 / BLCKSZ;
 
 typedef struct Pass
 {
@@ -68,7 +68,7 @@ is_cheap_to_count(Oid parent)
 {
 	uint64 blocks = 0;
 
-	foreach_oid(relid, find_all_inheritors(parent, AccessShareLock, NULL))
+	foreach_oid(relid, find_all_inheritors(parent, AccessShareLock, nullptr))
 	{
 		Relation relation = relation_open(relid, NoLock);
 		char kind = relation->rd_rel->relkind;
@@ -106,7 +106,7 @@ deliver_row(Pass *pass, const TupleTableSlot *row)
 static void
 offer_row(Pass *pass, TupleTableSlot *row)
 {
-	if (pass->row_type == NULL)
+	if (pass->row_type == nullptr)
 		pass->row_type = CreateTupleDescCopy(row->tts_tupleDescriptor);
 	if (pass->seen < pass->sample->max_rows)
 	{

@@ -16,12 +16,13 @@
 #include "functions/types/narrowest.h"
 #include "util/json_text.h"
 
-#define MAX_EXAMPLE_CHARS 30
+constexpr int MAX_EXAMPLE_CHARS = 30;
 
-#define ALL_MEANINGS (MEANING_BIT(MEANING_COUNT) - 1)
-#define COORDINATES (MEANING_BIT(MEANING_LATITUDE) | MEANING_BIT(MEANING_LONGITUDE))
+constexpr MeaningSet ALL_MEANINGS = MEANING_BIT(MEANING_COUNT) - 1;
+constexpr MeaningSet COORDINATES =
+	MEANING_BIT(MEANING_LATITUDE) | MEANING_BIT(MEANING_LONGITUDE);
 
-StaticAssertDecl(MEANING_COUNT < 32, "a MeaningSet has a bit for each meaning");
+static_assert(MEANING_COUNT < 32, "a MeaningSet has a bit for each meaning");
 
 Tally *
 tally_start(const Column *column)
@@ -132,7 +133,7 @@ static void
 count_padded(Tally *tally, Slice text, Slice trimmed)
 {
 	count_meanings(tally->valid,
-				   meanings_of_text(text, tally->candidates, &(MeaningSet){0}));
+				   meanings_of_text(text, tally->candidates, &(MeaningSet){}));
 	cells_add(tally, &tally->padded, text);
 	tally->has_wide_padding |= slice_trim(text).length > trimmed.length;
 }

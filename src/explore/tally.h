@@ -15,8 +15,8 @@
 #include "functions/types/date_guess.h"
 #include "functions/types/meaning.h"
 
-#define NOTATION_COUNT NOTATION_GUESS
-#define MAX_SPELLINGS 16
+constexpr int NOTATION_COUNT = NOTATION_GUESS;
+constexpr int MAX_SPELLINGS = 16;
 
 typedef uint32 MeaningSet;
 

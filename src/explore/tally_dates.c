@@ -8,7 +8,7 @@
 #include "explore/tally.h"
 #include "functions/types/narrowest.h"
 
-/* NULL if the column already has too many. */
+/* nullptr if the column already has too many. */
 static SpellingTally *
 find_spelling(Tally *tally, const DateSpelling *spelling)
 {
@@ -18,7 +18,7 @@ find_spelling(Tally *tally, const DateSpelling *spelling)
 			return known;
 	}
 	if (list_length(tally->dates.spellings) == MAX_SPELLINGS)
-		return NULL;
+		return nullptr;
 
 	MemoryContext previous = MemoryContextSwitchTo(tally->memory);
 	SpellingTally *added = palloc0_object(SpellingTally);
@@ -35,12 +35,12 @@ tally_date(Tally *tally, Slice text)
 	DateTally *dates = &tally->dates;
 	DateGuess guess;
 	bool is_date = date_guess(text, FIXED_FIRST_YEAR, &guess);
-	SpellingTally *spelling = is_date ? find_spelling(tally, guess.spelling) : NULL;
+	SpellingTally *spelling = is_date ? find_spelling(tally, guess.spelling) : nullptr;
 
 	if (spelling)
 		evidence_add(tally, &spelling->orders, guess.parses[DAY_FIRST],
 					 guess.parses[MONTH_FIRST], text);
-	else if (dates->first_unreadable == NULL)
+	else if (dates->first_unreadable == nullptr)
 		dates->first_unreadable = quote_cell(tally, text);
 	if (!is_date)
 		return 0;
@@ -56,7 +56,7 @@ static void
 merge_cells(Cells *into, const Cells *cells)
 {
 	into->count += cells->count;
-	if (into->example == NULL)
+	if (into->example == nullptr)
 		into->example = cells->example;
 }
 
@@ -70,7 +70,7 @@ separator_of(const DateSpelling *spelling)
 Verdict
 spelling_order(const DateTally *dates, const DateSpelling *spelling, Evidence *evidence)
 {
-	*evidence = (Evidence){0};
+	*evidence = (Evidence){};
 	if (!spelling->has_orders)
 		return VERDICT_FIRST;
 

@@ -9,11 +9,11 @@
 #include "functions/types/narrowest.h"
 
 #define NOTATION_BIT(notation) (1 << (notation))
-#define WITH_POINT                                                                         \
-	(NOTATION_BIT(NOTATION_RAW) | NOTATION_BIT(NOTATION_EN) | NOTATION_BIT(NOTATION_CH))
-#define WITH_COMMA (NOTATION_BIT(NOTATION_FR) | NOTATION_BIT(NOTATION_IT))
+constexpr int WITH_POINT =
+	NOTATION_BIT(NOTATION_RAW) | NOTATION_BIT(NOTATION_EN) | NOTATION_BIT(NOTATION_CH);
+constexpr int WITH_COMMA = NOTATION_BIT(NOTATION_FR) | NOTATION_BIT(NOTATION_IT);
 
-#define FITS_NUMBERS (FITS_BIGINT | FITS_DOUBLE | FITS_NUMERIC)
+constexpr int FITS_NUMBERS = FITS_BIGINT | FITS_DOUBLE | FITS_NUMERIC;
 
 static bool
 has_mark(Slice text)
@@ -87,7 +87,7 @@ read_in_every_notation(Slice text, bool marked, int *fits)
 	Decimal number;
 	int notations = 0;
 
-	if (parse_double(text.data, text.length, &(double){0}))
+	if (parse_double(text.data, text.length, &(double){}))
 	{
 		int plain_fits = text_fits(text.data, text.length);
 
@@ -128,7 +128,7 @@ tally_number(Tally *tally, Slice text)
 			numbers->fits[i] &= fits[i];
 			is_code |= fits[i] == 0;
 		}
-		else if (numbers->first_unreadable[i] == NULL)
+		else if (numbers->first_unreadable[i] == nullptr)
 			numbers->first_unreadable[i] = quote_cell(tally, text);
 	}
 	if (notations == 0)

@@ -9,9 +9,9 @@
 
 #include "explore/analysis.h"
 
-#define MAX_TOP_VALUES 20
-#define MAX_INVALID_VALUES 5
-#define MAX_LABEL_CHARS 100
+constexpr int MAX_TOP_VALUES = 20;
+constexpr int MAX_INVALID_VALUES = 5;
+constexpr int MAX_LABEL_CHARS = 100;
 
 typedef struct Frequency
 {
@@ -58,7 +58,7 @@ rank_cells(Analysis *analysis, TextTest skipped, int limit)
 {
 	Tuplesortstate *sorted = sort_cells(analysis, TEXTOID, read_failing, &skipped);
 	Ranking ranking = {limit};
-	Frequency run = {0};
+	Frequency run = {};
 	Datum next;
 
 	while (next_sorted(sorted, &next))
@@ -91,7 +91,7 @@ add_ranking(Analysis *analysis, const char *section, const Ranking *ranking, int
 void
 add_top_values(Analysis *analysis)
 {
-	Ranking ranking = rank_cells(analysis, NULL, MAX_TOP_VALUES);
+	Ranking ranking = rank_cells(analysis, nullptr, MAX_TOP_VALUES);
 
 	add_statistic(analysis, "distinct", psprintf(INT64_FORMAT, ranking.distinct));
 	add_ranking(analysis, "top values", &ranking, ranking.top[0].count);

@@ -17,7 +17,7 @@
 #include "formula/function.h"
 
 /* How arithmetic() spells "//" */
-#define INTEGER_DIVIDE '\\'
+constexpr char INTEGER_DIVIDE = '\\';
 
 static inline Value
 decimal_arithmetic(char op, double a, double b)
@@ -248,6 +248,6 @@ const Function arithmetic_functions[] = {
 	OPERATOR("/", '/', PRECEDENCE_PRODUCT),
 	OPERATOR("//", INTEGER_DIVIDE, PRECEDENCE_PRODUCT),
 	OPERATOR("%", '%', PRECEDENCE_PRODUCT),
-	{0}
+	{}
 };
 /* clang-format on */

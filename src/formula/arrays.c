@@ -10,8 +10,8 @@
 
 #include "formula/function.h"
 
-#define KINDS_SEQUENCE                                                                     \
-	(KINDS_STRING | KINDS_NUMBER | KIND_BOOLEAN | KINDS_DATE | KIND_ARRAY)
+constexpr Kinds KINDS_SEQUENCE =
+	KINDS_STRING | KINDS_NUMBER | KIND_BOOLEAN | KINDS_DATE | KIND_ARRAY;
 
 static Value
 call_array(const Call *call)
@@ -60,7 +60,7 @@ call_array_dedup(const Call *call)
 	} Slot;
 
 	Value array = call->args[0];
-	Value kept = array_value(NULL, 0);
+	Value kept = array_value(nullptr, 0);
 	uint32 size = pg_nextpower2_32(2 * array.length + 1);
 	Slot *slots = palloc0_array(Slot, size);
 
@@ -91,7 +91,7 @@ call_array_length(const Call *call)
 static Value
 call_array_reverse(const Call *call)
 {
-	Value reversed = array_value(NULL, 0);
+	Value reversed = array_value(nullptr, 0);
 
 	for (int i = call->args[0].length - 1; i >= 0; i--)
 		add_item(&reversed, call->args[0].items[i]);
@@ -201,7 +201,7 @@ sequence_range(Value sequence, int64 from, int64 to)
 
 	if (sequence.kind == KIND_STRING)
 		return slice_value(string_range(value_slice(sequence), start, end));
-	return array_value(end > start ? sequence.items + start : NULL, end - start);
+	return array_value(end > start ? sequence.items + start : nullptr, end - start);
 }
 
 static Value
@@ -236,7 +236,7 @@ get_member(const Call *call)
 	Value key = convert_argument(call->args[1], 's');
 	const Value *member = is_failure(key) ? &key : object_find(call->args[0], key);
 
-	if (call->count > 2 && !is_failure(key) && (member == NULL || is_blank(*member)))
+	if (call->count > 2 && !is_failure(key) && (member == nullptr || is_blank(*member)))
 		return call->args[2];
 	return member ? *member : NULL_VALUE;
 }
@@ -326,6 +326,6 @@ const Function array_functions[] = {
 	 DOC("slice(x, from, [to])", "Part of an array or a string. Negative positions count from the end.", "slice([1, 2, 3, 4], 1, -1)")},
 	{"substring", "xi|i", 0, call_slice, .infer = infer_slice,
 	 DOC("substring(x, from, [to])", "The same as `slice`.", "substring(\"2024-03-09\", 0, 4)")},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -68,10 +68,10 @@ is_member_of(Binder *binder, const Term *term, const char *name)
 static Value
 variable_value(const ScriptValue *variable)
 {
-	Value items = array_value(NULL, 0);
+	Value items = array_value(nullptr, 0);
 
 	check_stack_depth();
-	if (variable == NULL || variable->kind == SCRIPT_NULL)
+	if (variable == nullptr || variable->kind == SCRIPT_NULL)
 		return NULL_VALUE;
 	if (variable->kind == SCRIPT_STRING)
 		return cstring_value(variable->text);
@@ -117,7 +117,8 @@ bind_variable(Binder *binder, Term *key)
 		return variable_term(
 			variable_value(script_member(variables, value_cstring(key->value))));
 
-	Value all = variables ? variable_value(variables) : object_value(array_value(NULL, 0));
+	Value all =
+		variables ? variable_value(variables) : object_value(array_value(nullptr, 0));
 
 	return term_call("get", list_make2(variable_term(all), key));
 }
@@ -140,7 +141,7 @@ offset_of(const Term *call)
 {
 	int position = cell_offset_position(call);
 
-	return position < call->count ? call->args[position] : NULL;
+	return position < call->count ? call->args[position] : nullptr;
 }
 
 /* -1 unless the offset is known now, and valid. */
@@ -151,7 +152,7 @@ known_offset(const Term *call)
 	Value rows =
 		offset && offset->is_constant ? convert_argument(offset->value, 'i') : NULL_VALUE;
 
-	if (offset == NULL)
+	if (offset == nullptr)
 		return 0;
 	return rows.kind == KIND_INTEGER && rows.integer >= 0 ? rows.integer : -1;
 }
@@ -176,7 +177,7 @@ static Term *
 read_own_output(Binder *binder, const Term *call)
 {
 	Formula *formula = binder->formula;
-	Term *own = input_term(NULL);
+	Term *own = input_term(nullptr);
 	Term *earlier = read_of(call, own, call->count);
 
 	formula->own_reads = lappend(formula->own_reads, own);

@@ -23,11 +23,11 @@
 #include "functions/common/call_state.h"
 #include "functions/text/regex.h"
 
-#define RESULT_ARG 0
-#define FORMULA_ARG 1
-#define FIRST_INPUT_ARG 2
+constexpr int RESULT_ARG = 0;
+constexpr int FORMULA_ARG = 1;
+constexpr int FIRST_INPUT_ARG = 2;
 
-#define ANY_OFFSET PG_INT64_MAX
+constexpr int64 ANY_OFFSET = PG_INT64_MAX;
 
 typedef struct Input
 {
@@ -55,7 +55,7 @@ typedef struct Program
 
 	Input *inputs; /* by number, from OWN_OUTPUT */
 	int count;
-	TupleDesc packed; /* of the ROW(...), or NULL */
+	TupleDesc packed; /* of the ROW(...), or nullptr */
 	const NullableDatum *cells;
 
 	WindowObject window;
@@ -76,9 +76,10 @@ row_description(Datum row)
 static NullableDatum *
 unpack_row(const Program *program, NullableDatum row)
 {
-	HeapTupleHeader header = row.isnull ? NULL : DatumGetHeapTupleHeader(row.value);
+	HeapTupleHeader header = row.isnull ? nullptr : DatumGetHeapTupleHeader(row.value);
 
-	if (header == NULL || HeapTupleHeaderGetTypeId(header) != program->packed->tdtypeid ||
+	if (header == nullptr ||
+		HeapTupleHeaderGetTypeId(header) != program->packed->tdtypeid ||
 		HeapTupleHeaderGetTypMod(header) != program->packed->tdtypmod)
 		ereport(ERROR, (errcode(ERRCODE_DATATYPE_MISMATCH),
 						errmsg("the inputs of a formula must keep their types")));
@@ -102,7 +103,7 @@ earlier_cell(const Program *program, int number, int64 offset)
 	NullableDatum cell = {.isnull = true};
 	bool is_outside;
 
-	if (program->window == NULL || offset == 0)
+	if (program->window == nullptr || offset == 0)
 		return cell;
 
 	int64 row = WinGetCurrentPosition(program->window) - offset;
@@ -233,9 +234,9 @@ describe_inputs(Program *program, FunctionCallInfo fcinfo, const NullableDatum *
 static const char *
 leading_comment(const char *source)
 {
-	const char *end = strncmp(source, "/* ", 3) == 0 ? strstr(source + 3, " */") : NULL;
+	const char *end = strncmp(source, "/* ", 3) == 0 ? strstr(source + 3, " */") : nullptr;
 
-	return end ? pnstrdup(source + 3, end - source - 3) : NULL;
+	return end ? pnstrdup(source + 3, end - source - 3) : nullptr;
 }
 
 static Program *
@@ -277,7 +278,7 @@ program_for(FunctionCallInfo fcinfo, const NullableDatum *args)
 		if (program->window)
 			ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 							errmsg("the formula must be the same on every row")));
-		fcinfo->flinfo->fn_extra = NULL;
+		fcinfo->flinfo->fn_extra = nullptr;
 		MemoryContextDelete(program->memory);
 	}
 	fcinfo->flinfo->fn_extra = compile_program(fcinfo, args);
@@ -290,7 +291,7 @@ start_row(FunctionCallInfo fcinfo, const NullableDatum *args)
 {
 	Program *program = fcinfo->flinfo->fn_extra;
 
-	if (program == NULL || !program->is_fixed)
+	if (program == nullptr || !program->is_fixed)
 		program = program_for(fcinfo, args);
 	program->cells = program->packed ? unpack_row(program, args[FIRST_INPUT_ARG])
 									 : args + FIRST_INPUT_ARG;

@@ -10,7 +10,7 @@
 
 #include "formula/function.h"
 
-#define AS_TEXT 1 /* the variant of strval() */
+constexpr int AS_TEXT = 1; /* the variant of strval() */
 
 int
 cell_offset_position(const Term *term)
@@ -84,7 +84,7 @@ run_numval(Evaluator *evaluator, Term *term)
 	if (cell.kind == KIND_INTEGER)
 		return decimal_value((double) cell.integer);
 	if (cell.kind == KIND_MISSING)
-		return undefined_value(NULL);
+		return undefined_value(nullptr);
 	return cell.kind & KINDS_NUMBER || is_failure(cell) ? cell : NULL_VALUE;
 }
 
@@ -142,6 +142,6 @@ const Function column_functions[] = {
 	{"orKeep", "??", .control = run_or_keep, .infer = infer_or_keep},
 	{"errorMessage", "?", KIND_STRING | KIND_NULL, .control = run_error_message},
 	{"rowMatches", "?", KIND_BOOLEAN, call_row_matches},
-	{0}
+	{}
 };
 /* clang-format on */

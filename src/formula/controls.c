@@ -10,9 +10,9 @@
 
 #include "formula/function.h"
 
-#define MAX_RANGE_LENGTH 1000000
+constexpr int MAX_RANGE_LENGTH = 1'000'000;
 
-#define FILTERING 1 /* the variant of filter() */
+constexpr int FILTERING = 1; /* the variant of filter() */
 
 static Term *
 last_argument(const Term *term)
@@ -137,7 +137,7 @@ static Value
 run_array_loop(Evaluator *evaluator, Term *term)
 {
 	Value array = loop_argument(evaluator, term, 0);
-	Value results = array_value(NULL, 0);
+	Value results = array_value(nullptr, 0);
 	bool is_filter = term->function->variant == FILTERING;
 
 	if (is_failure(array))
@@ -181,7 +181,7 @@ static Value
 run_for_range(Evaluator *evaluator, Term *term)
 {
 	Value bounds[3];
-	Value results = array_value(NULL, 0);
+	Value results = array_value(nullptr, 0);
 	int direction;
 	int order;
 
@@ -229,7 +229,7 @@ static Value
 run_object_filter(Evaluator *evaluator, Term *term)
 {
 	Value object = loop_argument(evaluator, term, 0);
-	Value kept = array_value(NULL, 0);
+	Value kept = array_value(nullptr, 0);
 
 	if (is_failure(object))
 		return object;
@@ -272,6 +272,6 @@ const Function control_functions[] = {
 	 DOC("forRange(from, to, step, v, expression)", "An array of the expression for each `v` from `from` up to, and without, `to`. More than a million elements stop the query.", "forRange(1, 4, 1, n, n * n)")},
 	{"objectFilter", "ovv?", KIND_OBJECT | KIND_ERROR | KIND_UNDEFINED, .control = run_object_filter, .infer = infer_object_filter,
 	 DOC("objectFilter(object, k, v, condition)", "The members, with key `k` and value `v`, for which the condition is true.", "objectFilter('{\"a\": 1, \"b\": 5}', k, v, v > 2)")},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -13,7 +13,7 @@
 
 #define DATE_ARG(n) value_to_date(call->args[n])
 
-#define NOT_A_UNIT (-1)
+constexpr int NOT_A_UNIT = -1;
 
 /* A unit of time, a part of a date, or both. */
 typedef struct DateWord
@@ -57,7 +57,7 @@ find_word(Value name)
 				return word;
 		}
 	}
-	return NULL;
+	return nullptr;
 }
 
 static void *
@@ -151,9 +151,9 @@ call_date_part(const Call *call)
 		call->count > 2 ? zone_find(call->args[2].text, call->args[2].length) : &zone_utc;
 	int64 result;
 
-	if (word == NULL)
+	if (word == nullptr)
 		return unknown_word(call, "part", 1);
-	if (zone == NULL)
+	if (zone == nullptr)
 		return unknown_word(call, "time zone", 2);
 	if (!date_field(DATE_ARG(0), word->field, zone, &result))
 		return DATE_OUT_OF_RANGE;
@@ -165,15 +165,15 @@ static void
 infer_date_part(Term *term)
 {
 	const Term *part = term->args[1];
-	const Term *zone = term->count > 2 ? term->args[2] : NULL;
-	const DateWord *word = part->is_constant ? find_word(part->value) : NULL;
+	const Term *zone = term->count > 2 ? term->args[2] : nullptr;
+	const DateWord *word = part->is_constant ? find_word(part->value) : nullptr;
 
 	if (word)
 		term->kinds |= word->is_named ? KIND_STRING : KIND_INTEGER;
 	else
 		term->kinds |= KIND_ERROR | KIND_INTEGER | (part->is_constant ? 0 : KIND_STRING);
 	if (zone && (!zone->is_constant || zone->kinds != KIND_STRING ||
-				 zone_find(zone->value.text, zone->value.length) == NULL))
+				 zone_find(zone->value.text, zone->value.length) == nullptr))
 		term->kinds |= KIND_ERROR;
 }
 
@@ -211,12 +211,12 @@ fits_default(Value text, DateValue *date)
 	if (kind == DATE_INSTANT)
 		return false;
 
-	if (patterns[kind] == NULL)
+	if (patterns[kind] == nullptr)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
 
-		patterns[kind] =
-			compile_pattern(NULL, kind == DATE_ONLY ? "yyyy-MM-dd" : "yyyy-MM-dd HH:mm:ss");
+		patterns[kind] = compile_pattern(
+			nullptr, kind == DATE_ONLY ? "yyyy-MM-dd" : "yyyy-MM-dd HH:mm:ss");
 		MemoryContextSwitchTo(caller);
 	}
 	return fits_pattern(patterns[kind], text, date);
@@ -241,7 +241,7 @@ call_as_date(const Call *call)
 	{
 		const DatePattern *pattern = call_cached(call, i, compile_pattern);
 
-		if (pattern == NULL)
+		if (pattern == nullptr)
 			return error_value("%s: \"%s\" is not a valid format", function->name,
 							   value_cstring(call->args[i]));
 		if (fits_pattern(pattern, text, &date) ||
@@ -283,6 +283,6 @@ const Function date_functions[] = {
 	 DOC("now()", "The start of the transaction that reads the recipe.", "now() > \"2024-01-01\"")},
 	{"trunc", "ts", KIND_UNDEFINED, call_trunc, .infer = infer_same_kind,
 	 DOC("trunc(date, unit)", "The start of the enclosing unit. Weeks start on Monday.", "trunc(\"2024-03-09\", \"week\")")},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -80,7 +80,7 @@ read_number_pattern(const char *next, NumberPattern *pattern)
 	return read_affix(next, pattern, &pattern->affixes[1]);
 }
 
-/* NULL if the text is no pattern. */
+/* nullptr if the text is no pattern. */
 static void *
 compile_decimal_format(const Call *call, const char *text)
 {
@@ -90,7 +90,7 @@ compile_decimal_format(const Call *call, const char *text)
 	format->has_negative = *rest == ';';
 	if (format->has_negative)
 		rest = read_number_pattern(rest + 1, &format->negative);
-	return *rest == '\0' ? format : NULL;
+	return *rest == '\0' ? format : nullptr;
 }
 
 /* Is the size of a decimal below (-1), at or above that of its shortest digits? */
@@ -196,7 +196,7 @@ call_to_string(const Call *call)
 
 	const DecimalFormat *format = call_cached(call, 1, compile_decimal_format);
 
-	if (format == NULL)
+	if (format == nullptr)
 		return error_value("toString: not a valid pattern for a number");
 	return decimal_format(call->args[0], format);
 }
@@ -212,6 +212,6 @@ infer_to_string(Term *term)
 const Function decimal_format_functions[] = {
 	{"toString", "x|s", KIND_STRING, call_to_string, .infer = infer_to_string,
 	 DOC("toString(x, [pattern])", "The text of a value. For a number, the pattern is one of Java's DecimalFormat.", "toString(1234.5, \"#,##0.00\")")},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -13,7 +13,7 @@
 #include "formula/function.h"
 #include "functions/text/digest.h"
 
-#define DECODING 1 /* the variant of fromBase64() */
+constexpr int DECODING = 1; /* the variant of fromBase64() */
 
 /* Returns the length that the result needs, or -1 for an unknown character set. */
 static int
@@ -53,7 +53,7 @@ convert_charset(const Call *call, Slice input)
 	if (!decodes && pg_strcasecmp(charset, "UTF-16") == 0)
 		charset = "UTF-16BE,version=1";
 
-	int length = convert_into(NULL, 0, input, charset, decodes);
+	int length = convert_into(nullptr, 0, input, charset, decodes);
 
 	if (length < 0)
 		return NO_SLICE;
@@ -70,7 +70,7 @@ call_to_base64(const Call *call)
 {
 	Slice bytes = call->count == 1 ? TEXT_ARG(0) : convert_charset(call, TEXT_ARG(0));
 
-	if (bytes.data == NULL)
+	if (bytes.data == nullptr)
 		return error_value("toBase64: unknown character set");
 
 	int room = pg_b64_enc_len(bytes.length);
@@ -103,7 +103,7 @@ call_from_base64(const Call *call)
 
 	Slice text = convert_charset(call, (Slice){bytes, length});
 
-	if (text.data == NULL)
+	if (text.data == nullptr)
 		return error_value("fromBase64: unknown character set");
 	if (memchr(text.data, '\0', text.length))
 		return error_value("fromBase64: text cannot hold a zero byte");
@@ -123,7 +123,7 @@ call_hash(const Call *call)
 {
 	char *digits = pnstrdup(digest_hex(PG_SHA256, TEXT_ARG(0)).data, 16);
 
-	return integer_value((int64) strtou64(digits, NULL, 16));
+	return integer_value((int64) strtou64(digits, nullptr, 16));
 }
 
 static Value
@@ -157,6 +157,6 @@ const Function encoding_functions[] = {
 	 DOC("hash(s)", "The first 64 bits of the SHA-256 digest, as an integer. Dataiku's algorithm is unpublished, so its values differ.", "hash(\"a\")")},
 	{"uuid", "", KIND_STRING, call_uuid, .is_seeded = true,
 	 DOC("uuid()", "A random UUID. It is drawn again on each read.", "uuid().length()")},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -12,7 +12,7 @@
 #include "formula/function.h"
 #include "functions/text/escape.h"
 
-#define DECODING 1 /* the variant of unescape() */
+constexpr int DECODING = 1; /* the variant of unescape() */
 
 static const char javascript_letters[] = "btnfr";
 static const char javascript_controls[] = "\b\t\n\f\r";
@@ -26,7 +26,7 @@ url_escape(Slice input)
 static Slice
 xml_only_unescape(Slice input)
 {
-	return xml_unescape(input, NULL);
+	return xml_unescape(input, nullptr);
 }
 
 static Slice
@@ -76,7 +76,7 @@ html_unescape(Slice input)
 static bool
 needs_csv_quotes(Slice input)
 {
-	return strpbrk(slice_to_cstring(input), ",\"\r\n") != NULL;
+	return strpbrk(slice_to_cstring(input), ",\"\r\n") != nullptr;
 }
 
 static Slice
@@ -113,7 +113,8 @@ javascript_escape(Slice input)
 	for (const char *next = input.data; next < slice_end(input);)
 	{
 		pg_wchar code = next_code_point(&next);
-		const char *control = code < ' ' ? strchr(javascript_controls, (int) code) : NULL;
+		const char *control =
+			code < ' ' ? strchr(javascript_controls, (int) code) : nullptr;
 
 		CHECK_FOR_INTERRUPTS();
 		if (control)
@@ -155,7 +156,7 @@ javascript_unescape(Slice input)
 			continue;
 		}
 
-		const char *letter = is_escape ? strchr(javascript_letters, *++next) : NULL;
+		const char *letter = is_escape ? strchr(javascript_letters, *++next) : nullptr;
 
 		appendStringInfoChar(&out, letter ? javascript_controls[letter - javascript_letters]
 										  : *next);
@@ -200,6 +201,6 @@ const Function escape_functions[] = {
 	 DOC("escape(s, mode)", "Escapes text for `url`, `xml`, `html`, `csv` or `javascript`.", "escape(\"1 < 2 €\", \"html\")")},
 	{"unescape", "ss", KIND_STRING | KIND_ERROR, call_escape, .variant = DECODING,
 	 DOC("unescape(s, mode)", "The reverse of `escape`.", "unescape(\"caf%C3%A9+noir\", \"url\")")},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -13,13 +13,13 @@
 
 #include "formula/function.h"
 
-#define MAX_LOOP_MEMORY_MB 256
-#define ARGS_ON_STACK 6
+constexpr int MAX_LOOP_MEMORY_MB = 256;
+constexpr int ARGS_ON_STACK = 6;
 
 /* Terms up to this height need so little stack that they run without checking it. */
-#define UNCHECKED_HEIGHT 8
+constexpr int UNCHECKED_HEIGHT = 8;
 
-#define KINDS_PRINTABLE (KINDS_NUMBER | KIND_BOOLEAN | KINDS_DATE)
+constexpr Kinds KINDS_PRINTABLE = KINDS_NUMBER | KIND_BOOLEAN | KINDS_DATE;
 
 /* By param letter: the kinds that it takes as they are, and those that always convert. */
 static const struct
@@ -100,7 +100,7 @@ run_function(Evaluator *evaluator, Term *term)
 {
 	Value on_stack[ARGS_ON_STACK];
 	Value *args = term->count > ARGS_ON_STACK ? palloc_array(Value, term->count) : on_stack;
-	const Value *undefined = NULL;
+	const Value *undefined = nullptr;
 
 	for (int i = 0; i < term->count; i++)
 	{
@@ -114,7 +114,7 @@ run_function(Evaluator *evaluator, Term *term)
 		args[i] = convert_argument(arg, term->params[i]);
 		if (args[i].kind == KIND_ERROR)
 			return error_value("%s: %s", term->function->name, args[i].text);
-		if (args[i].kind == KIND_UNDEFINED && undefined == NULL)
+		if (args[i].kind == KIND_UNDEFINED && undefined == nullptr)
 			undefined = &args[i];
 	}
 	if (undefined)
@@ -206,7 +206,7 @@ nothing_among(const Call *call)
 	for (int i = 0; i < call->count; i++)
 	{
 		if (call->args[i].kind & KINDS_SQL_NULL)
-			return undefined_value(NULL);
+			return undefined_value(nullptr);
 	}
 	return NULL_VALUE;
 }
@@ -237,7 +237,7 @@ call_cached(const Call *call, int position, CacheBuilder build)
 	Term *term = call->term;
 	Value key = call->args[position];
 
-	if (term->cache == NULL)
+	if (term->cache == nullptr)
 		term->cache = MemoryContextAllocZero(term->memory, sizeof(CallCache) * term->count);
 
 	CallCache *cache = &term->cache[position];

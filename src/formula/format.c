@@ -15,18 +15,18 @@
 #include "functions/common/ascii.h"
 #include "functions/text/letters.h"
 
-#define DEFAULT_PRECISION 6
-#define MAX_FIELD_WIDTH 100000
+constexpr int DEFAULT_PRECISION = 6;
+constexpr int MAX_FIELD_WIDTH = 100'000;
 
 /* In the order of flag_marks */
-#define FLAG_LEFT 0x01
-#define FLAG_ZEROS 0x02
-#define FLAG_PLUS 0x04
-#define FLAG_SPACE 0x08
-#define FLAG_COMMAS 0x10
-#define FLAG_PARENTHESES 0x20
-#define FLAG_PREFIX 0x40
-#define FLAG_SAME_ARGUMENT 0x80
+constexpr int FLAG_LEFT = 0x01;
+constexpr int FLAG_ZEROS = 0x02;
+constexpr int FLAG_PLUS = 0x04;
+constexpr int FLAG_SPACE = 0x08;
+constexpr int FLAG_COMMAS = 0x10;
+constexpr int FLAG_PARENTHESES = 0x20;
+constexpr int FLAG_PREFIX = 0x40;
+constexpr int FLAG_SAME_ARGUMENT = 0x80;
 
 static const char flag_marks[] = "-0+ ,(#<";
 
@@ -52,7 +52,7 @@ read_count(const char **next)
 	return count;
 }
 
-/* From after the "%".  Returns where it ends, or NULL if it is malformed. */
+/* From after the "%".  Returns where it ends, or nullptr if it is malformed. */
 static const char *
 read_directive(const char *next, Directive *directive)
 {
@@ -73,7 +73,7 @@ read_directive(const char *next, Directive *directive)
 	}
 	if (*next == '\0' || !strchr("%nsSbBcCdxXofeE", *next) ||
 		directive->width > MAX_FIELD_WIDTH || directive->precision > MAX_FIELD_WIDTH)
-		return NULL;
+		return nullptr;
 
 	directive->conversion = (char) pg_ascii_tolower(*next);
 	directive->is_upper_case = directive->conversion != *next;
@@ -330,6 +330,6 @@ call_format(const Call *call)
 const Function format_functions[] = {
 	{"format", "s|?*", KIND_STRING | KIND_ERROR | KIND_UNDEFINED, call_format,
 	 DOC("format(pattern, x, ...)", "Java's printf: `%s`, `%d`, `%f`, `%e`, `%x`, `%o`, `%b` and `%c`, with flags, width and precision.", "format(\"%03d: %,.1f\", 7, 1234.56)")},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -14,7 +14,7 @@
 #include "formula/translate.h"
 #include "sqlgen/match.h"
 
-#define MAX_SEPARATE_INPUTS (FUNC_MAX_ARGS - 2)
+constexpr int MAX_SEPARATE_INPUTS = FUNC_MAX_ARGS - 2;
 
 /* A result that reads its own earlier rows is of the narrowest type that is stable. */
 static void
@@ -42,11 +42,11 @@ Formula *
 formula_compile(Pipeline *pipeline, const char *source, const char *output)
 {
 	Formula *formula = palloc0_object(Formula);
-	Column *target = output ? column_target(pipeline, output) : NULL;
+	Column *target = output ? column_target(pipeline, output) : nullptr;
 
 	formula->pipeline = pipeline;
 	formula->output = output;
-	formula->previous = target ? target->value : NULL;
+	formula->previous = target ? target->value : nullptr;
 
 	source = expand_variables(pipeline->step, source);
 	if (slice_trim(slice_of_cstring(source)).length == 0)
@@ -84,7 +84,7 @@ reads_earlier_row(const Term *term)
 {
 	int position = cell_offset_position(term);
 	const Term *offset =
-		position > 0 && position < term->count ? term->args[position] : NULL;
+		position > 0 && position < term->count ? term->args[position] : nullptr;
 
 	return offset && (!offset->is_constant ||
 					  (offset->kinds & KINDS_NUMBER && value_double(offset->value) > 0));
@@ -153,7 +153,7 @@ keeps_old_cells(const Formula *formula)
 	Kinds result = formula->term->kinds;
 	List *inputs = NIL;
 
-	if (formula->previous == NULL || !(result & KINDS_KEEPING))
+	if (formula->previous == nullptr || !(result & KINDS_KEEPING))
 		return false;
 	if (result & (KIND_NULL | KIND_ERROR))
 		return true;
@@ -264,7 +264,7 @@ formula_condition(Formula *formula)
 Column *
 rightmost_column(const Pipeline *pipeline, const List *columns)
 {
-	Column *rightmost = NULL;
+	Column *rightmost = nullptr;
 
 	foreach_ptr(Column, column, pipeline->columns)
 	{

@@ -18,11 +18,11 @@ typedef struct Formula
 	List *columns; /* those that it names */
 
 	const char *output;
-	SqlExpr *previous; /* the output column's value before the step, or NULL */
+	SqlExpr *previous; /* the output column's value before the step, or nullptr */
 	List *own_reads;   /* the inputs that stand for earlier rows of the output */
 } Formula;
 
-/* "output" names the column that the result is for, or is NULL.  Expands ${name}. */
+/* "output" names the column that the result is for, or is nullptr.  Expands ${name}. */
 extern Formula *formula_compile(Pipeline *pipeline, const char *source, const char *output);
 
 /* The output's new value.  Where the result is null or an error, the cell stays. */
@@ -37,7 +37,7 @@ extern SqlExpr *formula_error(Formula *formula, SqlExpr *output);
 /* True where the result is true, "true" or a number other than 0; else false or NULL. */
 extern SqlExpr *formula_condition(Formula *formula);
 
-/* The last of the columns in table order, or NULL. */
+/* The last of the columns in table order, or nullptr. */
 extern Column *rightmost_column(const Pipeline *pipeline, const List *columns);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct Evaluator
 	/* The cell in an input, some rows back.  With "as_text" it is not auto-typed. */
 	Value (*read)(struct Evaluator *evaluator, int input, int64 offset, bool as_text);
 
-	const char *label; /* names the step in an error about a limit; or NULL */
+	const char *label; /* names the step in an error about a limit; or nullptr */
 
 	uint64 row;			  /* counts from 1 */
 	uint64 iterations;	  /* of all loops on this row */
@@ -172,7 +172,7 @@ extern Value whole_as_integer(Value value, const Term *term);
 /* In strings.c.  Positions count UTF-16 units, and are clamped to the string. */
 extern int string_length(Slice string);
 extern Slice string_range(Slice string, int64 from, int64 to);
-extern const char *string_find_last(Slice string, Slice wanted); /* or NULL */
+extern const char *string_find_last(Slice string, Slice wanted); /* or nullptr */
 extern Value character_value(int64 code);						 /* or an error */
 
 /* What isNull() overlooks */

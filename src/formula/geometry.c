@@ -14,8 +14,8 @@
 #include "functions/geo/geometry.h"
 #include "sqlgen/postgis.h"
 
-#define DEFAULT_SEGMENTS 8
-#define MAX_SEGMENTS 1000
+constexpr int DEFAULT_SEGMENTS = 8;
+constexpr int MAX_SEGMENTS = 1000;
 
 static Value
 call_geo_distance(const Call *call)
@@ -137,6 +137,6 @@ const Function geometry_functions[] = {
 	 DOC("geoSimplify(geometry, tolerance)", "Leaves out vertices by the Douglas-Peucker method. Needs PostGIS.", "geoSimplify(\"LINESTRING(0 0, 1 0.1, 2 0)\", 0.5)")},
 	{"geoWithin", "ss", KIND_BOOLEAN,
 	 DOC("geoWithin(a, b)", "The same as `geoContains(b, a)`. Needs PostGIS.", "geoWithin(\"POINT(9 9)\", \"POLYGON((0 0, 4 0, 0 4, 0 0))\")")},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -10,9 +10,9 @@
 #include "formula/function.h"
 #include "formula/html.h"
 
-#define NO_BREAK_SPACE 0xA0
+constexpr int NO_BREAK_SPACE = 0xA0;
 
-#define DEEP 1 /* the variant of htmlText() */
+constexpr int DEEP = 1; /* the variant of htmlText() */
 
 static Value
 call_parse_html(const Call *call)
@@ -28,7 +28,7 @@ html_attribute(const HtmlNode *element, const char *name)
 		if (pg_strcasecmp(list_nth(element->attributes, i), name) == 0)
 			return list_nth(element->attributes, i + 1);
 	}
-	return NULL;
+	return nullptr;
 }
 
 static Value
@@ -81,7 +81,7 @@ append_text(StringInfo out, const HtmlNode *element, bool is_deep)
 
 		if (is_apart)
 			append_gap(out);
-		if (child->tag == NULL)
+		if (child->tag == nullptr)
 			append_collapsed(out, child->text);
 		else if (is_deep)
 			append_text(out, child, true);
@@ -181,6 +181,6 @@ const Function html_functions[] = {
 	 DOC("ownText(element)", "The text directly in the element.", "parseHtml(\"<p>a <b>b</b> c\").select(\"p\")[0].ownText()")},
 	{"innerHtml", "e", KIND_STRING, call_inner_html,
 	 DOC("innerHtml(element)", "The markup in the element.", "parseHtml(\"<p>a <b>b</b>\").select(\"p\")[0].innerHtml()")},
-	{0}
+	{}
 };
 /* clang-format on */

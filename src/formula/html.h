@@ -12,14 +12,14 @@
 
 #define HTML_SPACES " \t\n\r\f"
 
-#define TAG_BLOCK 0x1 /* its text is set apart from what is around it */
-#define TAG_BREAK 0x2 /* sets apart the text on either side */
-#define TAG_VOID 0x4  /* has no end tag */
-#define TAG_CODE 0x8  /* its content is neither text nor markup */
+constexpr int TAG_BLOCK = 0x1; /* its text is set apart from what is around it */
+constexpr int TAG_BREAK = 0x2; /* sets apart the text on either side */
+constexpr int TAG_VOID = 0x4;  /* has no end tag */
+constexpr int TAG_CODE = 0x8;  /* its content is neither text nor markup */
 
 typedef struct HtmlNode
 {
-	const char *tag;  /* in lower case; "" for the document and NULL for text */
+	const char *tag;  /* in lower case; "" for the document and nullptr for text */
 	Slice text;		  /* of a text node; several may follow each other */
 	List *attributes; /* alternating names and values */
 	int traits;
@@ -34,7 +34,8 @@ typedef struct HtmlNode
 extern HtmlNode *html_parse(Slice html);
 
 /* In html.c */
-extern const char *html_attribute(const HtmlNode *element, const char *name); /* or NULL */
+extern const char *html_attribute(const HtmlNode *element,
+								  const char *name); /* or nullptr */
 extern void append_html(StringInfo out, const HtmlNode *element);
 
 /* In html_select.c.  The matches among "root" and its descendants, or an error. */

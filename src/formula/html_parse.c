@@ -17,14 +17,14 @@
 #include "formula/html.h"
 #include "functions/common/ascii.h"
 
-#define PARSE_OPTIONS                                                                      \
-	(HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET |   \
-	 HTML_PARSE_IGNORE_ENC | XML_PARSE_HUGE)
+constexpr int PARSE_OPTIONS = HTML_PARSE_RECOVER | HTML_PARSE_NOERROR |
+							  HTML_PARSE_NOWARNING | HTML_PARSE_NONET |
+							  HTML_PARSE_IGNORE_ENC | XML_PARSE_HUGE;
 
 /* As in browsers, deeper elements become siblings, so no walk overflows the stack. */
-#define MAX_DEPTH 512
+constexpr int MAX_DEPTH = 512;
 
-#define FIRST_ROOM 16
+constexpr int FIRST_ROOM = 16;
 
 typedef struct KnownTag
 {
@@ -219,7 +219,7 @@ on_start_tag(void *parser, const xmlChar *name, const xmlChar **attributes)
 static void
 on_end_tag(void *parser, const xmlChar *name)
 {
-	handle_event(parser, (Event){0});
+	handle_event(parser, (Event){});
 }
 
 static void
@@ -233,7 +233,7 @@ run_parser(Builder *builder, Slice html)
 {
 	htmlParserCtxtPtr parser = htmlCreateMemoryParserCtxt(html.data, html.length);
 
-	if (parser == NULL)
+	if (parser == nullptr)
 		ereport(ERROR, (errcode(ERRCODE_OUT_OF_MEMORY), errmsg("out of memory")));
 
 	*parser->sax = (htmlSAXHandler){.startElement = on_start_tag,

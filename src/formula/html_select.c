@@ -83,7 +83,7 @@ value_fits(const char *value, char op, const char *wanted)
 				   pg_strcasecmp(value + strlen(value) - length, wanted) == 0;
 		default:
 			return strstr(asc_tolower(value, strlen(value)), asc_tolower(wanted, length)) !=
-				   NULL;
+				   nullptr;
 	}
 }
 
@@ -164,7 +164,7 @@ apply_position(Selection *selection)
 	for (const HtmlNode *parent = selection->root;
 		 parent < selection->root + selection->root->size; parent++)
 	{
-		const HtmlNode *chosen = NULL;
+		const HtmlNode *chosen = nullptr;
 		long position = 0;
 
 		foreach_child(child, parent)
@@ -274,7 +274,7 @@ html_select(HtmlNode *root, const char *selector)
 {
 	Selection selection = {root, palloc_array(bool, root->size), selector};
 	bool *matches = palloc0_array(bool, root->size);
-	Value elements = array_value(NULL, 0);
+	Value elements = array_value(nullptr, 0);
 
 	do
 	{

@@ -173,7 +173,7 @@ infer_first_filled(Term *term)
 static void
 infer_arguments(Term *term)
 {
-	term->reads_row = term->seed != NULL;
+	term->reads_row = term->seed != nullptr;
 	term->free_variables = NIL;
 
 	for (int i = 0; i < term->count; i++)
@@ -207,7 +207,7 @@ infer_call(Term *term)
 	choose_runner(term);
 	if (!term->reads_row && term->free_variables == NIL)
 	{
-		term->value = evaluate(&(Evaluator){0}, term);
+		term->value = evaluate(&(Evaluator){}, term);
 		term->is_constant = true;
 	}
 }

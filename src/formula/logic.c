@@ -11,10 +11,10 @@
 #include "functions/common/ascii.h"
 
 /* A comparison's variant is the set of outcomes for which it holds. */
-#define LESS 0x1
-#define EQUAL 0x2
-#define GREATER 0x4
-#define UNEQUAL (LESS | GREATER)
+constexpr int LESS = 0x1;
+constexpr int EQUAL = 0x2;
+constexpr int GREATER = 0x4;
+constexpr int UNEQUAL = LESS | GREATER;
 
 static inline bool
 is_ordering(const Term *comparison)
@@ -189,7 +189,7 @@ run_is_error(Evaluator *evaluator, Term *term)
 {
 	Value value = evaluate(evaluator, term->args[0]);
 
-	return boolean_value(is_failure(value) && value.text != NULL);
+	return boolean_value(is_failure(value) && value.text != nullptr);
 }
 
 static Value
@@ -229,7 +229,7 @@ const Function boolean_functions[] = {
 	 DOC("isTrue(x)", "Whether `x` is the boolean true. No string is.", "isTrue(2 > 1)")},
 	{"isFalse", "?", KIND_BOOLEAN, call_is_false,
 	 DOC("isFalse(x)", "Whether `x` is the boolean false. No string is.", "isFalse(\"false\")")},
-	{0}
+	{}
 };
 
 const Function test_functions[] = {
@@ -245,6 +245,6 @@ const Function test_functions[] = {
 	 DOC("isError(x)", "Whether `x` fails, which includes a zero divisor and an overflow.", "isError(sqrt(\"nine\"))")},
 	{"isNumeric", "?", KIND_BOOLEAN, .control = run_is_numeric,
 	 DOC("isNumeric(x)", "Whether `x` is a number, or a string of digits only.", "isNumeric(\"042\")")},
-	{0}
+	{}
 };
 /* clang-format on */

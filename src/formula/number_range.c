@@ -19,7 +19,7 @@ number_range(const SqlExpr *number)
 {
 	int32 typmod = number->typmod;
 	Oid typid = getBaseTypeAndTypmod(number->typid, &typmod);
-	double constant = number->constant ? fabs(strtod(number->constant, NULL)) : NAN;
+	double constant = number->constant ? fabs(strtod(number->constant, nullptr)) : NAN;
 	DigitLimits digits;
 
 	if (number->largest > 0)
@@ -86,7 +86,7 @@ number_as_double(SqlExpr *number)
 {
 	NumberRange range = number_range(number);
 
-	return fits_double(range) ? with_range(sql_cast(number, FLOAT8OID), range) : NULL;
+	return fits_double(range) ? with_range(sql_cast(number, FLOAT8OID), range) : nullptr;
 }
 
 static bool
@@ -98,7 +98,7 @@ may_give_large_integer(const Term *term)
 	if (term->is_constant)
 		return fabs(value_double(term->value)) >= MAX_EXACT_INTEGER;
 	if (!(term->kinds & KIND_DECIMAL))
-		return term->source == NULL ||
+		return term->source == nullptr ||
 			   number_range(term->source).largest >= MAX_EXACT_INTEGER;
 
 	for (int i = 0; i < term->count; i++)

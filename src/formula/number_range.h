@@ -12,7 +12,7 @@
 #include "sqlgen/expr.h"
 
 /* Doubles tell all integers below this apart. */
-#define MAX_EXACT_INTEGER 0x1p53
+constexpr double MAX_EXACT_INTEGER = 0x1p53;
 
 /* The sizes that a number can have.  Zero is always possible. */
 typedef struct NumberRange

@@ -17,8 +17,8 @@
 
 #include "formula/function.h"
 
-#define KINDS_IEEE (KIND_DECIMAL | KIND_NAN)
-#define KINDS_CHECKED (KIND_INTEGER | KIND_ERROR)
+constexpr Kinds KINDS_IEEE = KIND_DECIMAL | KIND_NAN;
+constexpr Kinds KINDS_CHECKED = KIND_INTEGER | KIND_ERROR;
 
 #define DEFINE_MATH(name, expression)                                                      \
 	static Value call_##name(const Call *call)                                             \
@@ -291,7 +291,7 @@ call_hex2dec(const Call *call)
 	/* Sixteen digits are read as two's complement, which is what dec2hex() writes. */
 	if (count == 0 || digits[count] != '\0' || count - strspn(digits, "0") > 16)
 		return error_value("hex2dec: not a hexadecimal number of 64 bits");
-	return integer_value((int64) strtou64(text, NULL, 16));
+	return integer_value((int64) strtou64(text, nullptr, 16));
 }
 
 /* A row draws one seed for a call, from which each pass of a loop gets its own. */
@@ -367,6 +367,6 @@ const Function number_functions[] = {
 	{"tanh", "f", KINDS_IEEE, call_tanh, DOC("tanh(x)", "The hyperbolic tangent.", "tanh(0)")},
 	{"toNumber", "x", 0, call_to_number, .infer = infer_to_number,
 	 DOC("toNumber(x)", "The number in a string. An empty one gives null, and other text an error.", "toNumber(\" 12 \") + 1")},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -19,7 +19,7 @@ call_parse_json(const Call *call)
 
 	JsonNode *json = json_tree_parse(text.text, text.length);
 
-	if (json == NULL)
+	if (json == nullptr)
 		json = json_tree_parse_container(text.text, text.length);
 	return json ? value_from_json(json) : error_value("parseJson: not valid JSON");
 }
@@ -49,9 +49,9 @@ call_get_path(const Call *call)
 	Value text = value_text(call->args[0]);
 	JsonNode *root = json_tree_parse_container(text.text, text.length);
 
-	if (path == NULL)
+	if (path == nullptr)
 		return error_value("getPath: not a valid path");
-	if (root == NULL)
+	if (root == nullptr)
 		return error_value("getPath: expected an object or an array");
 
 	JsonNode *found = json_path_lookup(path, root);
@@ -71,7 +71,7 @@ call_has_field(const Call *call)
 static Value
 object_column(Value object, int first)
 {
-	Value items = array_value(NULL, 0);
+	Value items = array_value(nullptr, 0);
 
 	for (int i = first; i < object.length; i += 2)
 		add_item(&items, object.items[i]);
@@ -118,7 +118,7 @@ static Value
 call_object_del(const Call *call)
 {
 	Value object = call->args[0];
-	Value kept = array_value(NULL, 0);
+	Value kept = array_value(nullptr, 0);
 
 	for (int i = 0; i < object.length; i += 2)
 	{
@@ -164,6 +164,6 @@ const Function object_functions[] = {
 	 DOC("parseJson(s)", "The value that a JSON text stands for.", "parseJson('{\"n\": [3, 4]}').n[0]")},
 	{"type", "?", KIND_STRING, call_type,
 	 DOC("type(x)", "`string`, `number`, `boolean`, `date`, `array` or `object`; `undefined` for null.", "type(2.5)")},
-	{0}
+	{}
 };
 /* clang-format on */

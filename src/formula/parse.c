@@ -16,7 +16,7 @@
 #include "formula/function.h"
 #include "functions/text/regex.h"
 
-#define MAX_NESTING 1000
+constexpr int MAX_NESTING = 1000;
 #define DIGITS "0123456789"
 
 typedef struct BinaryOperator
@@ -61,7 +61,7 @@ offset(const Parser *parser)
 	return parser->next - parser->source;
 }
 
-static void
+[[noreturn]] static void
 syntax_error(Parser *parser, int position, const char *problem, const char *hint)
 {
 	parser->place.position = position;
@@ -103,7 +103,7 @@ peek(Parser *parser)
 			if (end)
 				parser->next = end + 2;
 			else
-				syntax_error(parser, offset(parser), "the comment is not closed", NULL);
+				syntax_error(parser, offset(parser), "the comment is not closed", nullptr);
 		}
 		else
 			return *parser->next;
@@ -143,7 +143,7 @@ hint_for(const char *found)
 	}
 	return name_length(found) > 0
 			   ? "Read a column with spaces in its name as val(\"name\")."
-			   : NULL;
+			   : nullptr;
 }
 
 static void
@@ -151,7 +151,7 @@ unexpected(Parser *parser, const char *expected)
 {
 	if (peek(parser) == '\0')
 		syntax_error(parser, offset(parser), psprintf("expected %s, but it ends", expected),
-					 NULL);
+					 nullptr);
 
 	int length =
 		Max(name_length(parser->next), pg_utf_mblen((const unsigned char *) parser->next));
@@ -182,7 +182,7 @@ take_name(Parser *parser)
 	return pnstrdup(parser->next - length, length);
 }
 
-/* NULL if it is no number.  A column's name may begin with digits. */
+/* nullptr if it is no number.  A column's name may begin with digits. */
 static Term *
 parse_number(Parser *parser)
 {
@@ -191,7 +191,7 @@ parse_number(Parser *parser)
 	const char *end = digits + strspn(digits, DIGITS);
 
 	if (end == digits || name_length(end) > 0)
-		return NULL;
+		return nullptr;
 
 	/* In 5.abs() the point begins a method. */
 	if (*end == '.' && (strspn(end + 1, DIGITS) > 0 || name_length(end + 1) == 0))
@@ -200,7 +200,7 @@ parse_number(Parser *parser)
 	Term *term = term_literal(auto_typed(start, end - start));
 
 	if (term->value.kind == KIND_STRING)
-		syntax_error(parser, offset(parser), "the number is too large", NULL);
+		syntax_error(parser, offset(parser), "the number is too large", nullptr);
 	term->text = pnstrdup(start, end - start);
 	parser->next = end;
 	return term;
@@ -216,7 +216,7 @@ closing_mark(Parser *parser, const char *problem)
 	{
 		end += *end == '\\';
 		if (*end == '\0')
-			syntax_error(parser, offset(parser), problem, NULL);
+			syntax_error(parser, offset(parser), problem, nullptr);
 	}
 	return end;
 }
@@ -346,7 +346,7 @@ check_argument_count(const Function *function, int count)
 static Term *
 make_call(Parser *parser, const char *name, List *args, int position)
 {
-	Term *seed = NULL;
+	Term *seed = nullptr;
 
 	/* A bound formula has the seed as one more argument. */
 	if (function_find(name)->is_seeded && args &&
@@ -366,13 +366,13 @@ make_call(Parser *parser, const char *name, List *args, int position)
 	return call;
 }
 
-/* After the opening parenthesis.  "receiver" is the a of a.f(b), or NULL. */
+/* After the opening parenthesis.  "receiver" is the a of a.f(b), or nullptr. */
 static Term *
 parse_call(Parser *parser, const char *name, Term *receiver, int position)
 {
 	const Function *function = function_find(name);
 
-	if (function == NULL || (function->summary == NULL && !parser->is_bound))
+	if (function == nullptr || (function->summary == nullptr && !parser->is_bound))
 	{
 		const char *nearest = function_suggest(name);
 
@@ -395,7 +395,7 @@ parse_name(Parser *parser)
 
 	term->text = take_name(parser);
 	if (take(parser, '('))
-		return parse_call(parser, term->text, NULL, term->position);
+		return parse_call(parser, term->text, nullptr, term->position);
 	if (strcmp(term->text, "null") == 0)
 		return term_literal(NULL_VALUE);
 	if (strcmp(term->text, "true") == 0 || strcmp(term->text, "false") == 0)
@@ -490,7 +490,7 @@ parse_operand(Parser *parser)
 	return term;
 }
 
-/* The operator at the cursor, or NULL. */
+/* The operator at the cursor, or nullptr. */
 static const BinaryOperator *
 peek_operator(Parser *parser)
 {
@@ -500,7 +500,7 @@ peek_operator(Parser *parser)
 		if (strncmp(parser->next, operators[i].symbol, strlen(operators[i].symbol)) == 0)
 			return &operators[i];
 	}
-	return NULL;
+	return nullptr;
 }
 
 static Term *

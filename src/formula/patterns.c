@@ -13,13 +13,13 @@
 #include "formula/function.h"
 #include "functions/text/regex.h"
 
-#define AT_LAST 1 /* the variant of rpartition() */
+constexpr int AT_LAST = 1; /* the variant of rpartition() */
 
-/* The regex in the second argument, or NULL for a string. */
+/* The regex in the second argument, or nullptr for a string. */
 static Regex *
 pattern_regex(const Call *call)
 {
-	return call->args[1].kind == KIND_REGEX ? call->args[1].regex->compiled : NULL;
+	return call->args[1].kind == KIND_REGEX ? call->args[1].regex->compiled : nullptr;
 }
 
 static bool
@@ -42,14 +42,14 @@ compile_whole(const Call *call, const char *pattern)
 static Value
 call_match(const Call *call)
 {
-	Value groups = array_value(NULL, 0);
+	Value groups = array_value(nullptr, 0);
 
 	if (call->args[1].kind == KIND_REGEX)
 		call->args[1] = cstring_value(call->args[1].regex->source);
 
 	Regex *regex = call_cached(call, 1, compile_whole);
 
-	if (regex == NULL)
+	if (regex == nullptr)
 		return error_value("match: not a valid regular expression");
 	if (!regex_find(regex, call->args[0].text, call->args[0].length, 0))
 		return NULL_VALUE;
@@ -75,18 +75,18 @@ static Value
 call_replace(const Call *call)
 {
 	Regex *regex = pattern_regex(call);
-	const RegexReplacement *replacement = NULL;
-	const char *problem = NULL;
+	const RegexReplacement *replacement = nullptr;
+	const char *problem = nullptr;
 
-	if (regex == NULL)
+	if (regex == nullptr)
 		return slice_value(slice_replace(TEXT_ARG(0), TEXT_ARG(1), TEXT_ARG(2)));
 
 	if (call->term->args[1]->is_constant && call->term->args[2]->is_constant)
 		replacement = call_cached(call, 2, compile_replacement);
-	if (replacement == NULL)
+	if (replacement == nullptr)
 		replacement = regex_try_replacement(regex, TEXT_ARG(2), &problem);
 	if (replacement)
-		return slice_value(regex_replace(regex, TEXT_ARG(0), replacement, NULL));
+		return slice_value(regex_replace(regex, TEXT_ARG(0), replacement, nullptr));
 
 	/* Java reads the replacement only when there is something to replace. */
 	if (regex_find(regex, call->args[0].text, call->args[0].length, 0))
@@ -112,7 +112,7 @@ find_pattern(const Call *call, bool wants_last)
 	Slice string = TEXT_ARG(0);
 	Slice found = NO_SLICE;
 
-	if (regex == NULL)
+	if (regex == nullptr)
 		return (Slice){(wants_last ? string_find_last : slice_find)(string, TEXT_ARG(1)),
 					   call->args[1].length};
 
@@ -127,9 +127,9 @@ call_partition(const Call *call)
 {
 	Slice string = TEXT_ARG(0);
 	Slice found = find_pattern(call, CALL_VARIANT == AT_LAST);
-	Value parts = array_value(NULL, 0);
+	Value parts = array_value(nullptr, 0);
 
-	if (found.data == NULL)
+	if (found.data == nullptr)
 		found = (Slice){slice_end(string), 0};
 	add_item(&parts, slice_value(slice_between(string.data, found.data)));
 	if (!option_is_set(call))
@@ -141,7 +141,7 @@ call_partition(const Call *call)
 static Value
 split_at_spaces(Slice string, bool keeps_empty)
 {
-	Value pieces = array_value(NULL, 0);
+	Value pieces = array_value(nullptr, 0);
 	const char *start = string.data;
 
 	for (const char *next = start; next < slice_end(string);)
@@ -163,13 +163,13 @@ static Value
 split_at_string(Slice string, Slice separator, bool keeps_empty)
 {
 	Splitter splitter = {string, separator, true};
-	Value pieces = array_value(NULL, 0);
+	Value pieces = array_value(nullptr, 0);
 	Slice piece;
 
 	/* A separator at the very end leaves an empty piece, even where others are dropped. */
 	while (splitter_next(&splitter, &piece))
 	{
-		if (piece.length > 0 || keeps_empty || splitter.rest.data == NULL)
+		if (piece.length > 0 || keeps_empty || splitter.rest.data == nullptr)
 			add_item(&pieces, slice_value(piece));
 	}
 	return pieces;
@@ -178,7 +178,7 @@ split_at_string(Slice string, Slice separator, bool keeps_empty)
 static Value
 split_at_regex(Slice string, Regex *regex)
 {
-	Value pieces = array_value(NULL, 0);
+	Value pieces = array_value(nullptr, 0);
 
 	foreach_ptr(Slice, piece, regex_split(regex, string))
 		add_item(&pieces, slice_value(*piece));
@@ -189,7 +189,7 @@ static Value
 call_split(const Call *call)
 {
 	if (call->args[0].length == 0)
-		return array_value(NULL, 0);
+		return array_value(nullptr, 0);
 	if (pattern_regex(call))
 		return split_at_regex(TEXT_ARG(0), pattern_regex(call));
 	if (call->args[1].length == 0)
@@ -200,7 +200,7 @@ call_split(const Call *call)
 static Value
 call_split_by_char_type(const Call *call)
 {
-	Value runs = array_value(NULL, 0);
+	Value runs = array_value(nullptr, 0);
 	int previous = -1;
 
 	for (const char *next = call->args[0].text; next < slice_end(TEXT_ARG(0));)
@@ -219,7 +219,7 @@ call_split_by_char_type(const Call *call)
 static Value
 call_split_by_lengths(const Call *call)
 {
-	Value pieces = array_value(NULL, 0);
+	Value pieces = array_value(nullptr, 0);
 	Slice rest = TEXT_ARG(0);
 
 	for (int i = 1; i < call->count; i++)
@@ -248,6 +248,6 @@ const Function pattern_functions[] = {
 	 DOC("splitByCharType(s)", "The runs of characters of one Unicode category.", "splitByCharType(\"XL42b\")")},
 	{"splitByLengths", "si*", KIND_ARRAY, call_split_by_lengths, .elements = KIND_STRING,
 	 DOC("splitByLengths(s, length, ...)", "Consecutive pieces of those lengths.", "splitByLengths(\"FR7630006\", 2, 2)")},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -39,14 +39,14 @@ static const struct
 const Function *
 function_find(const char *name)
 {
-	bool is_lower_case = strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == NULL;
+	bool is_lower_case = strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == nullptr;
 
 	foreach_function(family, function)
 	{
 		if ((is_lower_case ? pg_strcasecmp : strcmp)(function->name, name) == 0)
 			return function;
 	}
-	return NULL;
+	return nullptr;
 }
 
 const char *
@@ -99,7 +99,7 @@ function_max_args(const Function *function)
 {
 	if (strchr(function->params, '*'))
 		return PG_INT32_MAX;
-	return strlen(function->params) - (strchr(function->params, '|') != NULL);
+	return strlen(function->params) - (strchr(function->params, '|') != nullptr);
 }
 
 char *
@@ -122,7 +122,7 @@ function_params(const Function *function, int count)
 bool
 function_needs_postgis(const Function *function)
 {
-	return function->call == NULL && function->control == NULL;
+	return function->call == nullptr && function->control == nullptr;
 }
 
 PG_FUNCTION_INFO_V1(prepare_list_formula_functions);

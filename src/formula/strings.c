@@ -15,8 +15,8 @@
 #include "formula/function.h"
 #include "functions/text/letters.h"
 
-#define CHUNK ((int) sizeof(uint64))
-#define IN_EACH_BYTE UINT64CONST(0x0101010101010101)
+constexpr int CHUNK = (int) sizeof(uint64);
+constexpr uint64 IN_EACH_BYTE = 0x0101010101010101;
 
 /*
  * The positions taken by the characters that begin in up to eight bytes.  A byte
@@ -80,7 +80,7 @@ string_find_last(Slice string, Slice wanted)
 		if (slice_equals((Slice){string.data + i, wanted.length}, wanted))
 			return string.data + i;
 	}
-	return NULL;
+	return nullptr;
 }
 
 static Value
@@ -104,7 +104,7 @@ call_last_index_of(const Call *call)
 static Value
 call_contains(const Call *call)
 {
-	return boolean_value(slice_find(TEXT_ARG(0), TEXT_ARG(1)) != NULL);
+	return boolean_value(slice_find(TEXT_ARG(0), TEXT_ARG(1)) != nullptr);
 }
 
 static Value
@@ -191,7 +191,7 @@ call_replace_chars(const Call *call)
 	Slice string = TEXT_ARG(0);
 	Slice from = TEXT_ARG(1);
 	const char *copied = string.data;
-	bool may_be_listed[256] = {0}; /* by a character's first byte */
+	bool may_be_listed[256] = {}; /* by a character's first byte */
 	StringInfoData out;
 
 	for (int i = 0; i < from.length; i++)
@@ -209,7 +209,7 @@ call_replace_chars(const Call *call)
 		const char *listed = slice_find(from, slice_between(here, next));
 
 		CHECK_FOR_INTERRUPTS();
-		if (listed == NULL)
+		if (listed == nullptr)
 			continue;
 		append_slice(&out, slice_between(copied, here));
 		append_slice(&out, substitute_for(listed, from, TEXT_ARG(2)));
@@ -251,7 +251,7 @@ call_ord(const Call *call)
 static Value
 call_unicode(const Call *call)
 {
-	Value codes = array_value(NULL, 0);
+	Value codes = array_value(nullptr, 0);
 
 	for (const char *next = call->args[0].text; next < slice_end(TEXT_ARG(0));)
 		add_item(&codes, integer_value(next_code_point(&next)));
@@ -324,6 +324,6 @@ const Function string_functions[] = {
 	 DOC("unicode(s)", "The code of each character.", "unicode(\"a€\")")},
 	{"unicodeType", "s", KIND_ARRAY, call_unicode_type, .elements = KIND_STRING,
 	 DOC("unicodeType(s)", "The general category of each character.", "unicodeType(\"a€\")")},
-	{0}
+	{}
 };
 /* clang-format on */

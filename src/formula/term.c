@@ -100,7 +100,7 @@ terms_are_same(const Term *a, const Term *b)
 static int
 input_number(const Term *input, List **sources)
 {
-	if (input->source == NULL)
+	if (input->source == nullptr)
 		return OWN_OUTPUT;
 
 	foreach_ptr(void, source, *sources)
@@ -137,7 +137,7 @@ print_term(StringInfo out, const Term *term, Precedence at_least, List **sources
 		bool is_array = term_calls(term, "[]");
 
 		appendStringInfoString(out, is_array ? "[" : psprintf("%s(", term->function->name));
-		for (int i = 0; i < term->count + (term->seed != NULL); i++)
+		for (int i = 0; i < term->count + (term->seed != nullptr); i++)
 		{
 			appendStringInfoString(out, i > 0 ? ", " : "");
 			print_term(out, i < term->count ? term->args[i] : term->seed, PRECEDENCE_NONE,

@@ -24,7 +24,7 @@ typedef enum TermType
 } TermType;
 
 /* $0 stands for the formula's own results on earlier rows. */
-#define OWN_OUTPUT 0
+constexpr int OWN_OUTPUT = 0;
 
 struct Evaluator;
 
@@ -42,7 +42,7 @@ typedef struct Term
 	struct Term *seed; /* an input that holds what rand(), uuid() or now() drew */
 
 	int input;				  /* its number, in the evaluator */
-	struct SqlExpr *source;	  /* its value, in the compiler; NULL for the own output */
+	struct SqlExpr *source;	  /* its value, in the compiler; nullptr for the own output */
 	struct Term *declaration; /* of a variable */
 	struct Term *definition;  /* of a declaration in with() */
 

@@ -11,7 +11,7 @@
 static Value
 spread_arguments(const Call *call)
 {
-	Value all = array_value(NULL, 0);
+	Value all = array_value(nullptr, 0);
 
 	for (int i = 0; i < call->count; i++)
 	{
@@ -79,7 +79,7 @@ call_avg(const Call *call)
 		count++;
 	}
 	if (count == 0)
-		return call->term->kinds & KIND_NULL ? NULL_VALUE : undefined_value(NULL);
+		return call->term->kinds & KIND_NULL ? NULL_VALUE : undefined_value(nullptr);
 	return is_failure(total) ? total : arithmetic('/', total, integer_value(count));
 }
 
@@ -153,6 +153,6 @@ const Function total_functions[] = {
 	 DOC("min(x, ...)", "The least of some numbers, strings or dates. Empty values are left out.", "min(\"pear\", \"fig\")")},
 	{"sum", "?*", 0, call_sum, .infer = infer_total,
 	 DOC("sum(x, ...)", "The total of numbers, or of an array. Anything else is left out, so an empty cell does no harm.", "sum(1, \"\", 2.5)")},
-	{0}
+	{}
 };
 /* clang-format on */

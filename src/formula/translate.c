@@ -56,7 +56,7 @@ translate_as(const Term *term, Oid typid)
 	SqlExpr *value = translate_value(term);
 	Oid own_type = type_of_kinds(term->kinds);
 
-	if (value == NULL || value->typid == typid)
+	if (value == nullptr || value->typid == typid)
 		return value;
 	if (!(term->kinds & ~KINDS_BLANK))
 		return sql_null(typid);
@@ -70,7 +70,7 @@ translate_as(const Term *term, Oid typid)
 		(typid == TEXTOID &&
 		 (own_type == INT8OID || own_type == BOOLOID || own_type == NUMERICOID)))
 		return sql_cast(value, typid);
-	return NULL;
+	return nullptr;
 }
 
 /* The SQL of all arguments, in the type of the call.  NIL if any has none. */
@@ -83,14 +83,14 @@ translate_choices(const Term *call)
 	{
 		SqlExpr *choice = translate_as(call->args[i], type_of_kinds(call->kinds));
 
-		if (choice == NULL)
+		if (choice == nullptr)
 			return NIL;
 		choices = lappend(choices, choice);
 	}
 	return choices;
 }
 
-/* "branches" alternates conditions and terms.  "otherwise" may be NULL. */
+/* "branches" alternates conditions and terms.  "otherwise" may be nullptr. */
 static SqlExpr *
 case_sql(Oid typid, const List *branches, const Term *otherwise)
 {
@@ -102,13 +102,13 @@ case_sql(Oid typid, const List *branches, const Term *otherwise)
 		bool is_last = i == list_length(branches);
 		const Term *term = is_last ? otherwise : list_nth(branches, i + 1);
 
-		if (is_last && (term == NULL || (term->is_constant && is_blank(term->value))))
-			return with_widest_range(sql_case(typid, parts, NULL), choices);
+		if (is_last && (term == nullptr || (term->is_constant && is_blank(term->value))))
+			return with_widest_range(sql_case(typid, parts, nullptr), choices);
 
 		SqlExpr *choice = translate_as(term, typid);
 
-		if (choice == NULL || (!is_last && list_nth(branches, i) == NULL))
-			return NULL;
+		if (choice == nullptr || (!is_last && list_nth(branches, i) == nullptr))
+			return nullptr;
 		choices = lappend(choices, choice);
 		if (!is_last)
 			parts = lappend(lappend(parts, list_nth(branches, i)), choice);
@@ -141,7 +141,7 @@ switch_test(Term *subject, Term *candidate)
 
 	if (!candidate->is_constant || !(is_text || (is_typed_as(subject, KIND_INTEGER) &&
 												 candidate->kinds == KIND_INTEGER)))
-		return NULL;
+		return nullptr;
 
 	Term *equality = term_call("==", list_make2(subject, candidate));
 
@@ -156,12 +156,12 @@ translate_switch(const Term *call, const char *unused)
 
 	/* The subject is written out for each test. */
 	if (call->args[0]->height > 1)
-		return NULL;
+		return nullptr;
 	for (int i = 1; i + 1 < call->count; i += 2)
 		branches = lappend(lappend(branches, switch_test(call->args[0], call->args[i])),
 						   call->args[i + 1]);
 	return case_sql(type_of_kinds(call->kinds), branches,
-					call->count % 2 ? NULL : call->args[call->count - 1]);
+					call->count % 2 ? nullptr : call->args[call->count - 1]);
 }
 
 static SqlExpr *
@@ -170,7 +170,7 @@ translate_coalesce(const Term *call, const char *function)
 	List *choices = translate_choices(call);
 
 	if (choices == NIL)
-		return NULL;
+		return nullptr;
 	return with_widest_range(sql_call_list(type_of_kinds(call->kinds), function, choices),
 							 choices);
 }
@@ -180,7 +180,7 @@ translate_or_keep(const Term *call, const char *function)
 {
 	/* These clear the cell, and in SQL would look like the results that keep it. */
 	if (call->args[0]->kinds & (KIND_MISSING | KINDS_STRING))
-		return NULL;
+		return nullptr;
 	return translate_coalesce(call, function);
 }
 
@@ -188,11 +188,11 @@ static SqlExpr *
 translate_extreme(const Term *call, const char *function)
 {
 	if (type_of_kinds(call->kinds) == TEXTOID)
-		return NULL;
+		return nullptr;
 	for (int i = 0; i < call->count; i++)
 	{
 		if (!is_typed_as(call->args[i], (KINDS_NUMBER & ~KIND_NAN) | KINDS_DATE))
-			return NULL;
+			return nullptr;
 	}
 	return translate_coalesce(call, function);
 }
@@ -205,7 +205,7 @@ translate_read(const Term *call, const char *unused)
 	SqlExpr *source = call->args[0]->source;
 
 	if (call->count > 2)
-		return NULL;
+		return nullptr;
 	if (term_calls(call, "val"))
 		return translate_coalesce(call, "coalesce");
 
@@ -216,20 +216,20 @@ translate_read(const Term *call, const char *unused)
 
 	SqlExpr *fallback = translate_as(call->args[1], typid);
 
-	return fallback ? sql_call(typid, "coalesce", text, fallback) : NULL;
+	return fallback ? sql_call(typid, "coalesce", text, fallback) : nullptr;
 }
 
 static SqlExpr *
 number_argument(const Term *call, Oid typid)
 {
 	return is_typed_as(call->args[0], KINDS_NUMBER) ? translate_as(call->args[0], typid)
-													: NULL;
+													: nullptr;
 }
 
 static SqlExpr *
 translate_numval(const Term *call, const char *unused)
 {
-	return call->count == 1 ? number_argument(call, type_of_kinds(call->kinds)) : NULL;
+	return call->count == 1 ? number_argument(call, type_of_kinds(call->kinds)) : nullptr;
 }
 
 static SqlExpr *
@@ -237,8 +237,8 @@ translate_abs(const Term *call, const char *function)
 {
 	SqlExpr *number = number_argument(call, type_of_kinds(call->kinds));
 
-	if (number == NULL)
-		return NULL;
+	if (number == nullptr)
+		return nullptr;
 	return with_range(sql_call(number->typid, function, number), number_range(number));
 }
 
@@ -247,7 +247,7 @@ translate_math(const Term *call, const char *template)
 {
 	SqlExpr *number = number_argument(call, FLOAT8OID);
 
-	return number ? sql_template(FLOAT8OID, template, sql_shared(number)) : NULL;
+	return number ? sql_template(FLOAT8OID, template, sql_shared(number)) : nullptr;
 }
 
 static SqlExpr *
@@ -256,12 +256,12 @@ translate_rounding(const Term *call, const char *template)
 	Oid typid = type_of_kinds(call->args[0]->kinds);
 	SqlExpr *number = number_argument(call, typid);
 
-	if (number == NULL || typid == INT8OID)
+	if (number == nullptr || typid == INT8OID)
 		return number;
 	if (typid == NUMERICOID)
 		return sql_template(typid, template, number);
 	if (loses_digits_in_sql(call->args[0]))
-		return NULL;
+		return nullptr;
 
 	NumberRange range = {number_range(number).largest + 1, 1};
 
@@ -272,7 +272,7 @@ translate_rounding(const Term *call, const char *template)
 	if (range.largest < -(double) PG_INT64_MIN)
 		return with_range(whole, range);
 	return sql_if(sql_template(BOOLOID, "abs($1) < 9223372036854775808", number), whole,
-				  NULL);
+				  nullptr);
 }
 
 static SqlExpr *
@@ -290,20 +290,20 @@ translate_division(const Term *call, const char *op)
 {
 	if (!is_typed_as(call->args[0], KIND_INTEGER) ||
 		!is_typed_as(call->args[1], KIND_INTEGER))
-		return NULL;
+		return nullptr;
 
 	SqlExpr *dividend = translate_as(call->args[0], INT8OID);
 	SqlExpr *divisor = translate_value(call->args[1]);
 
-	if (dividend == NULL || divisor == NULL)
-		return NULL;
+	if (dividend == nullptr || divisor == nullptr)
+		return nullptr;
 
 	NumberRange range = number_range(op[0] == '%' ? divisor : dividend);
 
 	/* The one quotient that overflows is that of the least integer and -1. */
 	if (op[0] == '/' && range.largest >= -(double) PG_INT64_MIN &&
-		(divisor->constant == NULL || strcmp(divisor->constant, "-1") == 0))
-		return NULL;
+		(divisor->constant == nullptr || strcmp(divisor->constant, "-1") == 0))
+		return nullptr;
 	return with_range(sql_operator(INT8OID, dividend, op, null_if_zero(divisor)),
 					  (NumberRange){range.largest, 1});
 }
@@ -320,7 +320,7 @@ text_piece(const Term *term, bool *is_filled)
 		return sql_string(value_cstring(term->value));
 	}
 	if (!is_string && !is_typed_as(term, KIND_INTEGER | KIND_NUMERIC | KIND_BOOLEAN))
-		return NULL;
+		return nullptr;
 
 	SqlExpr *text = translate_as(term, TEXTOID);
 
@@ -334,12 +334,12 @@ joined_text(const Term *term, bool *is_filled)
 	if (term->is_constant || !term_calls(term, "+") || !(term->kinds & KIND_STRING))
 		return text_piece(term, is_filled);
 	if (!is_typed_as(term, KIND_STRING))
-		return NULL;
+		return nullptr;
 
 	SqlExpr *left = joined_text(term->args[0], is_filled);
-	SqlExpr *right = left ? joined_text(term->args[1], is_filled) : NULL;
+	SqlExpr *right = left ? joined_text(term->args[1], is_filled) : nullptr;
 
-	return right ? sql_operator(TEXTOID, left, "||", right) : NULL;
+	return right ? sql_operator(TEXTOID, left, "||", right) : nullptr;
 }
 
 static SqlExpr *
@@ -369,8 +369,8 @@ translate_concat(const Term *call, const char *function)
 
 	for (int i = 0; i < call->count; i++)
 		pieces = lappend(pieces, text_piece(call->args[i], &is_filled));
-	if (list_member_ptr(pieces, NULL) || call->count > FUNC_MAX_ARGS)
-		return NULL;
+	if (list_member_ptr(pieces, nullptr) || call->count > FUNC_MAX_ARGS)
+		return nullptr;
 
 	SqlExpr *text = sql_call_list(TEXTOID, function, pieces);
 
@@ -380,7 +380,7 @@ translate_concat(const Term *call, const char *function)
 static SqlExpr *
 translate_to_string(const Term *call, const char *unused)
 {
-	return call->count == 1 ? translate_as(call->args[0], TEXTOID) : NULL;
+	return call->count == 1 ? translate_as(call->args[0], TEXTOID) : nullptr;
 }
 
 static SqlExpr *
@@ -392,7 +392,7 @@ translate_to_number(const Term *call, const char *unused)
 static SqlExpr *
 translate_seed(const Term *call, const char *unused)
 {
-	return call->count == 0 ? call->seed->source : NULL;
+	return call->count == 0 ? call->seed->source : nullptr;
 }
 
 #define LOGARITHM(name)                                                                    \
@@ -443,9 +443,9 @@ static SqlExpr *
 translate_input(const Term *input)
 {
 	/* Text needs typing, and a real its shortest digits. */
-	if (input->source == NULL || input->kinds == KINDS_CELL ||
+	if (input->source == nullptr || input->kinds == KINDS_CELL ||
 		getBaseType(input->source->typid) == FLOAT4OID)
-		return NULL;
+		return nullptr;
 	return input->source;
 }
 
@@ -460,7 +460,7 @@ translate_value(const Term *term)
 	if (term->type == TERM_INPUT)
 		return translate_input(term);
 	if (term->type != TERM_CALL || term->kinds & KIND_ERROR)
-		return NULL;
+		return nullptr;
 
 	for (size_t i = 0; i < lengthof(rules); i++)
 	{

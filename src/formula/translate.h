@@ -25,7 +25,7 @@ extern SqlExpr *term_value(Pipeline *pipeline, Term *term);
 extern SqlExpr *geometry_sql(Pipeline *pipeline, Term *call, bool reads_own_output);
 
 /*
- * Built-in SQL.  Each of these returns NULL where there is none with the same meaning.
+ * Built-in SQL.  Each of these returns nullptr where there is none with the same meaning.
  */
 
 /* In translate.c */

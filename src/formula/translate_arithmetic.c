@@ -23,20 +23,20 @@
 #include "formula/translate.h"
 
 /* Under 2^63 by more than the rounding in these bounds */
-#define MAX_SAFE_INTEGER 9.2e18
+constexpr double MAX_SAFE_INTEGER = 9.2e18;
 
 /* Where the search for limits begins.  1e280 added to any double still fits. */
-#define FIRST_INTEGER_EXPONENT 18
-#define FIRST_DOUBLE_EXPONENT 280
-#define DOUBLE_EXPONENT_STEP 10
+constexpr int FIRST_INTEGER_EXPONENT = 18;
+constexpr int FIRST_DOUBLE_EXPONENT = 280;
+constexpr int DOUBLE_EXPONENT_STEP = 10;
 
-#define RISK_INTEGER 0x01
-#define RISK_DOUBLE 0x02
+constexpr int RISK_INTEGER = 0x01;
+constexpr int RISK_DOUBLE = 0x02;
 
 typedef struct Operand
 {
 	SqlExpr *value;
-	const Value *constant; /* or NULL */
+	const Value *constant; /* or nullptr */
 	NumberRange range;
 	bool tests_large;
 	bool tests_small;
@@ -76,15 +76,15 @@ find_operand(const Term *term, List **operands)
 			return known;
 	}
 
-	SqlExpr *value = is_typed_as(term, KINDS_NUMBER) ? translate_value(term) : NULL;
+	SqlExpr *value = is_typed_as(term, KINDS_NUMBER) ? translate_value(term) : nullptr;
 
-	if (value == NULL)
-		return NULL;
+	if (value == nullptr)
+		return nullptr;
 
 	Operand *operand = palloc0_object(Operand);
 
 	operand->value = term->is_constant ? value : sql_shared(value);
-	operand->constant = term->is_constant ? &term->value : NULL;
+	operand->constant = term->is_constant ? &term->value : nullptr;
 	operand->range = number_range(value);
 	*operands = lappend(*operands, operand);
 	return operand;
@@ -102,14 +102,14 @@ make_calculation(const Term *term, Oid parent_type, List **operands)
 		(calculation->typid == NUMERICOID && parent_type == FLOAT8OID))
 	{
 		calculation->operand = find_operand(term, operands);
-		return calculation->operand ? calculation : NULL;
+		return calculation->operand ? calculation : nullptr;
 	}
 
 	calculation->op = term->function->name;
 	calculation->left = make_calculation(term->args[0], calculation->typid, operands);
 	if (calculation->left)
 		calculation->right = make_calculation(term->args[1], calculation->typid, operands);
-	return calculation->right ? calculation : NULL;
+	return calculation->right ? calculation : nullptr;
 }
 
 static bool
@@ -201,7 +201,7 @@ static bool
 choose_tests(const Calculation *calculation, const List *operands, Limits *limits)
 {
 	foreach_ptr(Operand, operand, operands)
-		operand->tests_large = operand->tests_small = operand->constant == NULL;
+		operand->tests_large = operand->tests_small = operand->constant == nullptr;
 
 	for (int risks; (risks = risks_of(calculation, limits)) != 0;)
 	{
@@ -264,7 +264,7 @@ is_extreme(const Operand *operand, const Limits *limits)
 SqlExpr *
 null_if_zero(SqlExpr *divisor)
 {
-	if (divisor->constant && strtod(divisor->constant, NULL) != 0)
+	if (divisor->constant && strtod(divisor->constant, nullptr) != 0)
 		return divisor;
 	return sql_call(getBaseType(divisor->typid), "nullif", divisor, sql_integer(0));
 }
@@ -308,7 +308,7 @@ guarded_bigint(const Calculation *calculation, const List *operands, const Limit
 	return sql_case(INT8OID,
 					list_make4(sql_and(tests), calculation_sql(calculation, false), fits,
 							   sql_cast(exact, INT8OID)),
-					NULL);
+					nullptr);
 }
 
 /*
@@ -379,7 +379,7 @@ bigint_with_constant(const Calculation *calculation)
 
 	if (calculation->typid != INT8OID || !left || !right ||
 		!(left->constant || right->constant) || !fits_bigint(calculation, 0))
-		return NULL;
+		return nullptr;
 
 	SqlExpr *value = (left->constant ? right : left)->value;
 	int64 low = last_that_fits(calculation, PG_INT64_MIN);
@@ -403,7 +403,7 @@ bigint_with_constant(const Calculation *calculation)
 
 	SqlExpr *result = calculation_sql(calculation, false);
 
-	return tests ? sql_if(sql_and(tests), result, NULL) : result;
+	return tests ? sql_if(sql_and(tests), result, nullptr) : result;
 }
 
 SqlExpr *
@@ -412,11 +412,11 @@ translate_arithmetic(const Term *call)
 	List *operands = NIL;
 	Limits limits = {FIRST_INTEGER_EXPONENT, FIRST_DOUBLE_EXPONENT};
 	Calculation *calculation =
-		is_calculation(call) ? make_calculation(call, InvalidOid, &operands) : NULL;
+		is_calculation(call) ? make_calculation(call, InvalidOid, &operands) : nullptr;
 	int risks = 0;
 
-	if (calculation == NULL)
-		return NULL;
+	if (calculation == nullptr)
+		return nullptr;
 
 	NumberRange range = bound(calculation, &limits, &risks);
 	SqlExpr *plain = calculation_sql(calculation, false);

@@ -32,7 +32,7 @@ text_column(const Term *term)
 		return term->source;
 	if (term_calls(term, "strval") && term->count == 1)
 		return term->args[0]->source;
-	return NULL;
+	return nullptr;
 }
 
 /* Any string, where NULL stands for "". */
@@ -55,19 +55,19 @@ text_equality(const Term *term, const Term *constant)
 	if (!constant->is_constant || wanted.kind != KIND_STRING ||
 		(term->kinds & KINDS_NUMBER &&
 		 auto_typed(wanted.text, wanted.length).kind != KIND_STRING))
-		return NULL;
+		return nullptr;
 
 	SqlExpr *text = text_operand(term);
 
-	if (text == NULL)
-		return NULL;
+	if (text == nullptr)
+		return nullptr;
 	if (wanted.length == 0)
 		return cell_is_empty(text);
 
 	/* match_any() would take "4" for the number 4.0, and strval() does not. */
 	if (cell_class(text) == CELL_FLOAT || cell_class(text) == CELL_NUMERIC)
 		text = cell_text(text);
-	return match_any(text, list_make1(value_cstring(wanted)), (MatchMode){0});
+	return match_any(text, list_make1(value_cstring(wanted)), (MatchMode){});
 }
 
 /* A number in the type of the column that it faces, where that changes no result. */
@@ -90,7 +90,7 @@ number_facing(const Term *term, const Term *other)
 	{
 		char *digits = float_to_shortest_decimal((float) number);
 
-		return strtod(digits, NULL) == number ? sql_literal(digits, FLOAT4OID) : NULL;
+		return strtod(digits, nullptr) == number ? sql_literal(digits, FLOAT4OID) : nullptr;
 	}
 	if (other->kinds & KIND_INTEGER && term->kinds == KIND_DECIMAL &&
 		number == floor(number) && fabs(number) < MAX_EXACT_INTEGER)
@@ -102,15 +102,15 @@ static SqlExpr *
 number_comparison(const Term *a, const char *op, const Term *b)
 {
 	SqlExpr *left = number_facing(a, b);
-	SqlExpr *right = left ? number_facing(b, a) : NULL;
+	SqlExpr *right = left ? number_facing(b, a) : nullptr;
 
-	if (right == NULL || loses_digits_in_sql(a) || loses_digits_in_sql(b))
-		return NULL;
+	if (right == nullptr || loses_digits_in_sql(a) || loses_digits_in_sql(b))
+		return nullptr;
 	if (cell_class(left) == CELL_NUMERIC && cell_class(right) == CELL_FLOAT)
 		left = number_as_double(left);
 	else if (cell_class(right) == CELL_NUMERIC && cell_class(left) == CELL_FLOAT)
 		right = number_as_double(right);
-	return left && right ? sql_compare(left, op, right) : NULL;
+	return left && right ? sql_compare(left, op, right) : nullptr;
 }
 
 /* SQL would compare an instant with a zoneless value in the session's zone. */
@@ -134,8 +134,8 @@ date_facing(const Term *term, const Term *other)
 static SqlExpr *
 typed_comparison(const Term *a, const char *op, const Term *b)
 {
-	SqlExpr *left = NULL;
-	SqlExpr *right = NULL;
+	SqlExpr *left = nullptr;
+	SqlExpr *right = nullptr;
 
 	if (is_typed_as(a, KINDS_NUMBER & ~KIND_NAN) &&
 		is_typed_as(b, KINDS_NUMBER & ~KIND_NAN))
@@ -152,7 +152,7 @@ typed_comparison(const Term *a, const char *op, const Term *b)
 		left = translate_value(a);
 		right = translate_value(b);
 	}
-	return left && right ? sql_compare(left, op, right) : NULL;
+	return left && right ? sql_compare(left, op, right) : nullptr;
 }
 
 /* Like translate_value(), where all that matters is whether it is NULL. */
@@ -174,14 +174,14 @@ translate_equality(const Term *call, bool as_condition)
 	{
 		SqlExpr *value = value_or_column(term);
 
-		return value ? is(value, is_equal ? "NULL" : "NOT NULL") : NULL;
+		return value ? is(value, is_equal ? "NULL" : "NOT NULL") : nullptr;
 	}
 	if (!(other->kinds & KINDS_STRING))
 		return typed_comparison(call->args[0], is_equal ? "=" : "<>", call->args[1]);
 
 	SqlExpr *equal = text_equality(term, other);
 
-	if (equal == NULL || (is_equal && (as_condition || other->kinds == KIND_EMPTY)))
+	if (equal == nullptr || (is_equal && (as_condition || other->kinds == KIND_EMPTY)))
 		return equal;
 	return other->kinds == KIND_EMPTY ? sql_not(equal)
 									  : is(equal, is_equal ? "TRUE" : "NOT TRUE");
@@ -194,15 +194,15 @@ translate_search(const Term *call)
 	const Term *needle = call->args[1];
 	SqlExpr *text = text_operand(call->args[0]);
 
-	if (text == NULL || !needle->is_constant || needle->kinds != KIND_STRING)
-		return NULL;
+	if (text == nullptr || !needle->is_constant || needle->kinds != KIND_STRING)
+		return nullptr;
 
 	/* A cell that is read as a number has another text, where only digits could differ. */
 	char *wanted = value_cstring(needle->value);
 
 	if (call->args[0]->kinds & KINDS_NUMBER &&
 		wanted[strspn(wanted, "0123456789+-.eE")] == '\0')
-		return NULL;
+		return nullptr;
 
 	if (term_calls(call, "contains"))
 		return match_any(text, list_make1(wanted), (MatchMode){MATCHING_SUBSTRING});
@@ -227,13 +227,13 @@ translate_test(const Term *call, bool overlooks_spaces, bool is_negated)
 	SqlExpr *column = text_column(arg);
 	SqlExpr *value = column ? column : value_or_column(arg);
 
-	if (value == NULL || (overlooks_spaces && arg->kinds & KIND_ERROR))
-		return NULL;
+	if (value == nullptr || (overlooks_spaces && arg->kinds & KIND_ERROR))
+		return nullptr;
 	if (overlooks_spaces && arg->kinds & KIND_STRING)
 		value = sql_call(TEXTOID, "ltrim", cell_text(value), sql_string(NULL_SPACES));
 	else if (column && cell_class(column) == CELL_OTHER)
 		value = cell_text(column);
-	else if (column == NULL)
+	else if (column == nullptr)
 		return is(value, is_negated ? "NOT NULL" : "NULL");
 	return is_negated ? sql_not(cell_is_empty(value)) : cell_is_empty(value);
 }
@@ -285,8 +285,8 @@ translate_logical(const Term *call)
 	{
 		SqlExpr *condition = translate_condition(operand);
 
-		if (condition == NULL)
-			return NULL;
+		if (condition == nullptr)
+			return nullptr;
 		conditions = lappend(conditions, condition);
 	}
 	return term_calls(call, "and") ? sql_and(conditions) : sql_or(conditions);
@@ -299,7 +299,7 @@ translate_condition(const Term *term)
 	if (term->is_constant)
 		return sql_boolean(value_holds(term->value));
 	if (term->kinds & KIND_ERROR || type_of_kinds(term->kinds) != BOOLOID)
-		return NULL;
+		return nullptr;
 
 	if (is_logical(term))
 		return translate_logical(term);
@@ -328,7 +328,7 @@ translate_boolean(const Term *call)
 	if (is_logical(call) || is_search(call))
 	{
 		condition = translate_condition(call);
-		return condition ? is(condition, "TRUE") : NULL;
+		return condition ? is(condition, "TRUE") : nullptr;
 	}
 	if (term_calls(call, "not") && (condition = translate_condition(call->args[0])))
 		return is_two_valued(call->args[0]) ? sql_not(condition)
@@ -337,5 +337,5 @@ translate_boolean(const Term *call)
 		is_typed_as(call->args[0], KIND_BOOLEAN) &&
 		(condition = translate_value(call->args[0])))
 		return is(condition, term_calls(call, "isTrue") ? "TRUE" : "FALSE");
-	return NULL;
+	return nullptr;
 }

@@ -13,7 +13,7 @@
 #include "functions/common/slice_map.h"
 
 /* Up to this many members, comparing all keys is quicker than hashing them. */
-#define SMALL_OBJECT 16
+constexpr int SMALL_OBJECT = 16;
 
 Value
 error_value(const char *format, ...)
@@ -43,7 +43,7 @@ cstring_value(const char *string)
 Value
 copy_items(const Value *items, int count)
 {
-	Value copy = array_value(NULL, 0);
+	Value copy = array_value(nullptr, 0);
 
 	for (int i = 0; i < count; i++)
 		add_item(&copy, items[i]);
@@ -64,7 +64,7 @@ object_find(Value object, Value key)
 		if (same_bytes(object.items[i], key))
 			return &object.items[i + 1];
 	}
-	return NULL;
+	return nullptr;
 }
 
 Value
@@ -72,7 +72,7 @@ object_value(Value pairs)
 {
 	Value object = {.kind = KIND_OBJECT, .items = pairs.items};
 	SliceMap *members =
-		pairs.length > 2 * SMALL_OBJECT ? slice_map_create(pairs.length / 2) : NULL;
+		pairs.length > 2 * SMALL_OBJECT ? slice_map_create(pairs.length / 2) : nullptr;
 
 	for (int i = 0; i + 1 < pairs.length; i += 2)
 	{
@@ -80,7 +80,7 @@ object_value(Value pairs)
 		Value *member =
 			members ? slice_map_get(members, value_slice(key)) : object_find(object, key);
 
-		if (member == NULL)
+		if (member == nullptr)
 		{
 			object.items[object.length++] = key;
 			member = &object.items[object.length++];
@@ -224,7 +224,7 @@ containers_equal(Value a, Value b)
 			other = same_bytes(a.items[i], *other) ? other + 1 : object_find(b, a.items[i]);
 			i++;
 		}
-		if (other == NULL || !value_equal(a.items[i], *other))
+		if (other == nullptr || !value_equal(a.items[i], *other))
 			return false;
 	}
 	return true;

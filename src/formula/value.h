@@ -20,44 +20,45 @@
 /* A value has one kind.  An expression has the set of kinds that it may give. */
 typedef uint32 Kinds;
 
-#define KIND_NULL 0x00001
-#define KIND_ERROR 0x00002
-#define KIND_MISSING 0x00004   /* the NULL in a typed column */
-#define KIND_UNDEFINED 0x00008 /* a computed SQL NULL: from one, or with a reason */
-#define KIND_STRING 0x00010
-#define KIND_INTEGER 0x00020
-#define KIND_DECIMAL 0x00040
-#define KIND_NUMERIC 0x00080 /* exact, from a numeric column */
-#define KIND_BOOLEAN 0x00100
-#define KIND_DATE 0x00200
-#define KIND_TIMESTAMP 0x00400
-#define KIND_INSTANT 0x00800
-#define KIND_ARRAY 0x01000
-#define KIND_OBJECT 0x02000
-#define KIND_REGEX 0x04000
-#define KIND_ELEMENT 0x08000
+constexpr Kinds KIND_NULL = 0x00001;
+constexpr Kinds KIND_ERROR = 0x00002;
+constexpr Kinds KIND_MISSING = 0x00004; /* the NULL in a typed column */
+constexpr Kinds KIND_UNDEFINED =
+	0x00008; /* a computed SQL NULL: from one, or with a reason */
+constexpr Kinds KIND_STRING = 0x00010;
+constexpr Kinds KIND_INTEGER = 0x00020;
+constexpr Kinds KIND_DECIMAL = 0x00040;
+constexpr Kinds KIND_NUMERIC = 0x00080; /* exact, from a numeric column */
+constexpr Kinds KIND_BOOLEAN = 0x00100;
+constexpr Kinds KIND_DATE = 0x00200;
+constexpr Kinds KIND_TIMESTAMP = 0x00400;
+constexpr Kinds KIND_INSTANT = 0x00800;
+constexpr Kinds KIND_ARRAY = 0x01000;
+constexpr Kinds KIND_OBJECT = 0x02000;
+constexpr Kinds KIND_REGEX = 0x04000;
+constexpr Kinds KIND_ELEMENT = 0x08000;
 
 /* Only in sets */
-#define KIND_EMPTY 0x10000 /* a string that is known to be "" */
-#define KIND_NAN 0x20000   /* the decimal may come from outside a function's domain */
+constexpr Kinds KIND_EMPTY = 0x10000; /* a string that is known to be "" */
+constexpr Kinds KIND_NAN =
+	0x20000; /* the decimal may come from outside a function's domain */
 
 /* Only between two arithmetic operators: an integer beyond 64 bits, held as a numeric. */
-#define KIND_WIDE 0x40000
+constexpr Kinds KIND_WIDE = 0x40000;
 
-#define KINDS_SQL_NULL (KIND_MISSING | KIND_UNDEFINED)
-#define KINDS_NOTHING (KIND_NULL | KINDS_SQL_NULL)
-#define KINDS_BLANK (KINDS_NOTHING | KIND_EMPTY | KIND_ERROR) /* stored as NULL */
-#define KINDS_KEEPING                                                                      \
-	(KIND_NULL | KIND_ERROR | KIND_UNDEFINED) /* leave a cell as it was                    \
-											   */
-#define KINDS_STRING (KIND_STRING | KIND_EMPTY)
-#define KINDS_NUMBER (KIND_INTEGER | KIND_DECIMAL | KIND_NUMERIC | KIND_NAN)
-#define KINDS_DATE (KIND_DATE | KIND_TIMESTAMP | KIND_INSTANT)
-#define KINDS_CELL (KIND_STRING | KIND_INTEGER | KIND_DECIMAL)
-#define KINDS_JSON (KINDS_CELL | KIND_NULL | KIND_BOOLEAN | KIND_ARRAY | KIND_OBJECT)
-#define KINDS_ANY                                                                          \
-	(KINDS_JSON | KINDS_SQL_NULL | KIND_NUMERIC | KIND_NAN | KINDS_DATE | KIND_REGEX |     \
-	 KIND_ELEMENT)
+constexpr Kinds KINDS_SQL_NULL = KIND_MISSING | KIND_UNDEFINED;
+constexpr Kinds KINDS_NOTHING = KIND_NULL | KINDS_SQL_NULL;
+constexpr Kinds KINDS_BLANK = KINDS_NOTHING | KIND_EMPTY | KIND_ERROR; /* stored as NULL */
+constexpr Kinds KINDS_KEEPING =
+	KIND_NULL | KIND_ERROR | KIND_UNDEFINED; /* leave a cell as it was */
+constexpr Kinds KINDS_STRING = KIND_STRING | KIND_EMPTY;
+constexpr Kinds KINDS_NUMBER = KIND_INTEGER | KIND_DECIMAL | KIND_NUMERIC | KIND_NAN;
+constexpr Kinds KINDS_DATE = KIND_DATE | KIND_TIMESTAMP | KIND_INSTANT;
+constexpr Kinds KINDS_CELL = KIND_STRING | KIND_INTEGER | KIND_DECIMAL;
+constexpr Kinds KINDS_JSON =
+	KINDS_CELL | KIND_NULL | KIND_BOOLEAN | KIND_ARRAY | KIND_OBJECT;
+constexpr Kinds KINDS_ANY = KINDS_JSON | KINDS_SQL_NULL | KIND_NUMERIC | KIND_NAN |
+							KINDS_DATE | KIND_REGEX | KIND_ELEMENT;
 
 typedef struct Value
 {
@@ -118,14 +119,14 @@ value_slice(Value string)
 }
 
 /* For a buffer of unknown length.  Growing one costs more than room to spare. */
-#define EXPECTED_TEXT_LENGTH 100
+constexpr int EXPECTED_TEXT_LENGTH = 100;
 
 #define buffer_value(buffer) slice_value(slice_of_buffer(buffer))
 
-#define FIRST_ARRAY_SIZE 8
+constexpr int FIRST_ARRAY_SIZE = 8;
 
 /*
- * Arrays grow from array_value(NULL, 0), by this function only.  The room is the
+ * Arrays grow from array_value(nullptr, 0), by this function only.  The room is the
  * length rounded up to a power of two, so it need not be stored.
  */
 static inline void

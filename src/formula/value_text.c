@@ -153,7 +153,7 @@ value_cstring(Value value)
 Value
 value_from_json(const JsonNode *node)
 {
-	Value items = array_value(NULL, 0);
+	Value items = array_value(nullptr, 0);
 
 	switch (node->kind)
 	{

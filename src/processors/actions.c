@@ -34,7 +34,7 @@ clear_cells(Pipeline *pipeline, Action action, Column *column, SqlExpr *matches)
 {
 	SqlExpr *stays = action == ACTION_CLEAR_CELL ? sql_is_not_true(matches) : matches;
 
-	column_update(pipeline, column, sql_if(stays, column->value, NULL));
+	column_update(pipeline, column, sql_if(stays, column->value, nullptr));
 }
 
 static void
@@ -44,7 +44,7 @@ act_on_rows(Pipeline *pipeline, Action action, SqlExpr *matches, const Column *f
 	{
 		step_require(pipeline->step, "flagColumn");
 		column_write(pipeline, step_string(pipeline->step, "flagColumn"),
-					 sql_if(matches, sql_bigint(1), NULL), flag_after);
+					 sql_if(matches, sql_bigint(1), nullptr), flag_after);
 	}
 	else if (action == ACTION_KEEP_ROW)
 		pipeline_filter(pipeline, matches);
@@ -90,5 +90,5 @@ apply_row_action(Pipeline *pipeline, SqlExpr *condition)
 	if (clears_cells(action))
 		clear_cells(pipeline, action, step_column(pipeline, "clearColumn"), condition);
 	else
-		act_on_rows(pipeline, action, condition, NULL);
+		act_on_rows(pipeline, action, condition, nullptr);
 }

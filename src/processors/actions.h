@@ -11,12 +11,12 @@
 
 #include "compiler/pipeline.h"
 
-/* "fallback" is NULL for FilterOnX, which requires an action, and "FLAG" for FlagOnX. */
+/* "fallback" is nullptr for FilterOnX, which requires an action, and "FLAG" for FlagOnX. */
 /* clang-format off */
 #define ACTION_CHOICE_PARAMS(fallback) \
 	CHOICE("action", "KEEP_ROW|REMOVE_ROW|CLEAR_CELL|DONTCLEAR_CELL|FLAG", fallback, \
 		"What to do with a match. `DONTCLEAR_CELL` empties the cells that do not match."), \
-	OPTIONAL("flagColumn", PARAM_COLUMN, NULL, "With `FLAG`: gets 1 on matching rows, and is empty on the others.")
+	OPTIONAL("flagColumn", PARAM_COLUMN, nullptr, "With `FLAG`: gets 1 on matching rows, and is empty on the others.")
 
 /* For apply_cell_action(), beside SCOPE_PARAMS */
 #define ACTION_PARAMS(fallback) \
@@ -27,7 +27,7 @@
 /* For apply_row_action() */
 #define ROW_ACTION_PARAMS(fallback) \
 	ACTION_CHOICE_PARAMS(fallback), \
-	OPTIONAL("clearColumn", PARAM_COLUMN, NULL, "With `CLEAR_CELL` and `DONTCLEAR_CELL`: the column to empty."), \
+	OPTIONAL("clearColumn", PARAM_COLUMN, nullptr, "With `CLEAR_CELL` and `DONTCLEAR_CELL`: the column to empty."), \
 	IGNORED("booleanMode")
 /* clang-format on */
 

@@ -87,7 +87,7 @@ read_aggregate(Pipeline *pipeline, const ScriptValue *item, const char *function
 							: read_number(item, "offset", 1, 0);
 
 	if (aggregate->function == AGGREGATE_COUNT && strcmp(column, "*") == 0 &&
-		column_find(pipeline, column) == NULL)
+		column_find(pipeline, column) == nullptr)
 		column = "";
 	if (aggregate->function < AGGREGATE_ROW_NUMBER)
 		read_column(pipeline, aggregate, column);
@@ -192,7 +192,7 @@ extreme(bool is_least, SqlExpr *cell, SqlExpr *window)
 		comparable(cell));
 }
 
-/* With a NULL window, of a group. */
+/* With a nullptr window, of a group. */
 SqlExpr *
 aggregate_of_window(AggregateFunction function, SqlExpr *cell, SqlExpr *window)
 {
@@ -245,7 +245,7 @@ aggregate_of_group(AggregateFunction function, SqlExpr *cell)
 	if (function == AGGREGATE_MEDIAN)
 		return median_of_group(cell);
 	if (function != AGGREGATE_MODE)
-		return aggregate_of_window(function, cell, NULL);
+		return aggregate_of_window(function, cell, nullptr);
 
 	SqlExpr *key = sort_key(cell);
 
@@ -257,14 +257,14 @@ static SqlExpr *
 filtered_over(SqlExpr *call, SqlExpr *condition, const List *partition)
 {
 	return sql_over(sql_template(call->typid, "$1 FILTER (WHERE $2)", call, condition),
-					sql_window(partition, NIL, NULL));
+					sql_window(partition, NIL, nullptr));
 }
 
 static SqlExpr *
 position_by(const char *call, SqlExpr *key, const List *partition)
 {
 	return sql_over(sql_verbatim(INT8OID, call),
-					sql_window(partition, list_make1(key), NULL));
+					sql_window(partition, list_make1(key), nullptr));
 }
 
 static SqlExpr *
@@ -292,7 +292,7 @@ mode_of_partition(SqlExpr *cell, const List *partition)
 	SqlExpr *value = cell_or_null(group_key(cell));
 
 	return sql_over(sql_call(value->typid, "first_value", value),
-					sql_window(partition, list_make2(descending(frequency), key), NULL));
+					sql_window(partition, list_make2(descending(frequency), key), nullptr));
 }
 
 SqlExpr *
@@ -303,7 +303,7 @@ aggregate_of_partition(AggregateFunction function, SqlExpr *cell, const List *pa
 	if (function == AGGREGATE_MODE)
 		return mode_of_partition(cell, partition);
 	if (function != AGGREGATE_COUNT_DISTINCT)
-		return aggregate_of_window(function, cell, sql_window(partition, NIL, NULL));
+		return aggregate_of_window(function, cell, sql_window(partition, NIL, nullptr));
 
 	SqlExpr *highest =
 		sql_call(INT8OID, "max", position_by("dense_rank()", sort_key(cell), partition));

@@ -54,7 +54,7 @@ typedef struct Aggregate
 {
 	AggregateFunction function;
 	const char *name;
-	SqlExpr *cell; /* NULL for ranks, and for a count of rows */
+	SqlExpr *cell; /* nullptr for ranks, and for a count of rows */
 	const char *output;
 	const char *separator; /* for concat */
 	int number;			   /* the offset of lag and lead; the buckets of ntile */

@@ -27,7 +27,7 @@ compile_selector(Pipeline *pipeline, const Step *step)
 static void
 rename_pair(Pipeline *pipeline, const char *from, const char *to)
 {
-	Column *column = from[0] && to[0] ? column_find_or_warn(pipeline, from) : NULL;
+	Column *column = from[0] && to[0] ? column_find_or_warn(pipeline, from) : nullptr;
 
 	if (column)
 		column_rename(pipeline, column, to);
@@ -48,7 +48,7 @@ compile_renamer(Pipeline *pipeline, const Step *step)
 		ScriptValue *from = script_member(pair, "from");
 		ScriptValue *to = script_member(pair, "to");
 
-		if (from == NULL && to == NULL && pair->items != NIL)
+		if (from == nullptr && to == nullptr && pair->items != NIL)
 			ereport(ERROR,
 					(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 					 errmsg("each item of \"renamings\" needs \"from\" and \"to\"")));
@@ -64,14 +64,14 @@ compile_reorder(Pipeline *pipeline, const Step *step)
 	bool at_end = step_chose(step, "reorderAction", "AT_END") ||
 				  step_chose(step, "reorderAction", "AT_THE_END");
 	List *moved = step_scope_existing(pipeline);
-	Column *anchor = NULL;
+	Column *anchor = nullptr;
 
 	if (before || after)
 	{
 		if (!pipeline->options->missing_as_empty)
 			step_require(step, "referenceColumn");
 		anchor = column_find_or_warn(pipeline, step_string(step, "referenceColumn"));
-		if (anchor == NULL)
+		if (anchor == nullptr)
 			return;
 		moved = list_delete_ptr(moved, anchor);
 	}
@@ -110,7 +110,7 @@ const Processor arrange_processors[] = {
 		.summary = "Renames columns.",
 		.notes = "Pairs apply one after another. Renaming onto an existing name replaces that column, where it stands.",
 		.params = PARAMS(
-			OPTIONAL("renamings", PARAM_OBJECTS, NULL, "Pairs of `from` and `to`."),
+			OPTIONAL("renamings", PARAM_OBJECTS, nullptr, "Pairs of `from` and `to`."),
 			IGNORED("inCol"), IGNORED("outCol")),
 		.example = EXAMPLE({"renamings": [{"from": "qty", "to": "quantity"}]}),
 		.compile = compile_renamer,
@@ -120,7 +120,7 @@ const Processor arrange_processors[] = {
 		.summary = "Moves columns, as one block in the order given.",
 		.params = PARAMS(SCOPE_PARAMS,
 			CHOICE("reorderAction", "AT_START|AT_END|BEFORE_COLUMN|AFTER_COLUMN|AT_THE_BEGINNING|AT_THE_END", "AT_START", "Where they go."),
-			OPTIONAL("referenceColumn", PARAM_COLUMN, NULL, "The column to go before or after.")),
+			OPTIONAL("referenceColumn", PARAM_COLUMN, nullptr, "The column to go before or after.")),
 		.example = EXAMPLE({"columns": ["city"], "reorderAction": "AFTER_COLUMN", "referenceColumn": "id"}),
 		.compile = compile_reorder,
 	},
@@ -133,6 +133,6 @@ const Processor arrange_processors[] = {
 		.example = EXAMPLE({"inputColumn": "city", "outputColumn": "town"}),
 		.compile = compile_copier,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

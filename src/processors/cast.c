@@ -28,7 +28,7 @@ typedef struct Target
 	int32 typmod;
 } Target;
 
-/* Built-in SQL for the conversions that cannot fail; else NULL. */
+/* Built-in SQL for the conversions that cannot fail; else nullptr. */
 static SqlExpr *
 certain_cast(SqlExpr *value, Oid target)
 {
@@ -52,7 +52,7 @@ certain_cast(SqlExpr *value, Oid target)
 	if (class == CELL_TIMESTAMPTZ &&
 		(target == TIMESTAMPOID || target == DATEOID || target == TIMEOID))
 		return sql_cast(cell_timestamp(value), target);
-	return NULL;
+	return nullptr;
 }
 
 SqlExpr *
@@ -107,7 +107,7 @@ static bool
 always_fits_numeric(const SqlExpr *value, int32 typmod)
 {
 	DigitLimits room;
-	DigitLimits needed = {0};
+	DigitLimits needed = {};
 
 	if (value->typid == INT2OID || value->typid == INT4OID || value->typid == INT8OID)
 		needed.before = value->typid == INT2OID ? 5 : value->typid == INT4OID ? 10 : 19;
@@ -128,7 +128,7 @@ as_number(SqlExpr *value)
 	return getBaseType(value->typid) == MONEYOID ? sql_cast(value, NUMERICOID) : value;
 }
 
-/* NULL unless built-in SQL can do it without failing. */
+/* nullptr unless built-in SQL can do it without failing. */
 static SqlExpr *
 cast_in_sql(SqlExpr *value, Target target)
 {
@@ -139,7 +139,7 @@ cast_in_sql(SqlExpr *value, Target target)
 		return labelled(value, target);
 	return target.typmod < 0 && getBaseType(target.typid) == target.typid
 			   ? certain_cast(value, target.typid)
-			   : NULL;
+			   : nullptr;
 }
 
 static SqlExpr *
@@ -293,6 +293,6 @@ const Processor cast_processors[] = {
 		.example = EXAMPLE({"columns": ["amount"], "to": "numeric(10, 2)", "onInvalid": "empty"}),
 		.compile = compile_cast,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

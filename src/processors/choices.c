@@ -95,19 +95,19 @@ type_for_constants(const List *choices)
 static Oid
 type_for_choices(const List *choices)
 {
-	SqlExpr *sample = NULL;
+	SqlExpr *sample = nullptr;
 
 	foreach_ptr(Choice, choice, choices)
 	{
 		if (choice->cell)
 			sample = sql_null(type_for_both(sample ? sample : choice->cell, choice->cell));
 	}
-	if (sample == NULL)
+	if (sample == nullptr)
 		return type_for_constants(choices);
 
 	foreach_ptr(Choice, choice, choices)
 	{
-		if (choice->cell == NULL)
+		if (choice->cell == nullptr)
 			sample = cell_widened(sample, choice->constant);
 	}
 	return sample->typid;
@@ -118,7 +118,7 @@ choice_sql(const Choice *choice, Oid typid)
 {
 	SqlExpr *cell = choice->cell;
 
-	if (cell == NULL)
+	if (cell == nullptr)
 		return cell_constant(choice->constant, typid);
 	if (typid == TEXTOID)
 		return cell_text(cell);
@@ -139,13 +139,13 @@ compile_coalesce(Pipeline *pipeline, const Step *step)
 	foreach_ptr(Column, column, columns)
 	{
 		if (!column->is_absent)
-			choices = lappend(choices, make_choice(column->value, NULL));
+			choices = lappend(choices, make_choice(column->value, nullptr));
 	}
-	choices = lappend(choices,
-					  make_choice(NULL, step_boolean(step, "useDefaultValue")
-											? expand_defined_variables(
-												  step, step_string(step, "defaultValue"))
-											: ""));
+	choices = lappend(
+		choices, make_choice(nullptr, step_boolean(step, "useDefaultValue")
+										  ? expand_defined_variables(
+												step, step_string(step, "defaultValue"))
+										  : ""));
 
 	Oid typid = type_for_choices(choices);
 
@@ -159,13 +159,14 @@ compile_coalesce(Pipeline *pipeline, const Step *step)
 			values = lappend(values, value);
 	}
 	column_write(pipeline, step_string(step, "outputColumn"),
-				 sql_call_list(typid, "coalesce", values), columns ? llast(columns) : NULL);
+				 sql_call_list(typid, "coalesce", values),
+				 columns ? llast(columns) : nullptr);
 }
 
 /* The rows that meet a condition, and what is written on them. */
 typedef struct Branch
 {
-	SqlExpr *condition; /* NULL for "else" */
+	SqlExpr *condition; /* nullptr for "else" */
 	List *assignments;
 } Branch;
 
@@ -179,19 +180,19 @@ read_action(Pipeline *pipeline, const ScriptValue *action, List **columns)
 	const char *text = script_string(script_member(action, keys[kind]), keys[kind]);
 
 	if (kind == ASSIGN_VALUE)
-		return make_choice(NULL, expand_defined_variables(pipeline->step, text));
+		return make_choice(nullptr, expand_defined_variables(pipeline->step, text));
 	if (kind == ASSIGN_COLUMN)
 	{
 		*columns = lappend(*columns, column_read(pipeline, text));
-		return make_choice(((Column *) llast(*columns))->value, NULL);
+		return make_choice(((Column *) llast(*columns))->value, nullptr);
 	}
 
-	Formula *formula = formula_compile(pipeline, text, NULL);
+	Formula *formula = formula_compile(pipeline, text, nullptr);
 
 	*columns = list_concat(*columns, formula->columns);
 	if (formula_is_blank(formula))
-		return make_choice(NULL, "");
-	return make_choice(sql_shared(formula_value(formula)), NULL);
+		return make_choice(nullptr, "");
+	return make_choice(sql_shared(formula_value(formula)), nullptr);
 }
 
 /* Actions see what earlier ones wrote, so they run on the table and are then undone. */
@@ -206,15 +207,16 @@ read_branch(Pipeline *pipeline, SqlExpr *condition, const ScriptValue *actions,
 	foreach_ptr(Column, column, table)
 		values = lappend(values, column->value);
 
-	branch->condition = condition ? sql_shared(condition) : NULL;
+	branch->condition = condition ? sql_shared(condition) : nullptr;
 	foreach_ptr(ScriptValue, action, script_objects(actions, "actions"))
 	{
 		Assignment *assignment = palloc_object(Assignment);
 		Choice *choice = assignment->choice = read_action(pipeline, action, columns);
 		const char *name =
 			script_string(script_member(action, "outputColumnName"), "outputColumnName");
-		Column *output = column_write(
-			pipeline, name, choice_sql(choice, type_for_choices(list_make1(choice))), NULL);
+		Column *output =
+			column_write(pipeline, name,
+						 choice_sql(choice, type_for_choices(list_make1(choice))), nullptr);
 
 		assignment->column = output->name;
 		branch->assignments = lappend(branch->assignments, assignment);
@@ -234,7 +236,7 @@ value_by_branch(const List *branches, const char *name, const Column *existing)
 
 	foreach_ptr(Branch, branch, branches)
 	{
-		Choice *choice = make_choice(existing ? existing->value : NULL, "");
+		Choice *choice = make_choice(existing ? existing->value : nullptr, "");
 
 		foreach_ptr(Assignment, assignment, branch->assignments)
 		{
@@ -270,7 +272,7 @@ compile_if_rule(Pipeline *pipeline, const Step *step)
 	List *branches = NIL;
 	List *names = NIL;
 
-	if (script_member(rule, "ifThen") == NULL)
+	if (script_member(rule, "ifThen") == nullptr)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -285,8 +287,8 @@ compile_if_rule(Pipeline *pipeline, const Step *step)
 		branches = lappend(branches, read_branch(pipeline, condition,
 												 script_member(branch, "actions"), &read));
 	}
-	branches = lappend(
-		branches, read_branch(pipeline, NULL, script_member(rule, "elseActions"), &read));
+	branches = lappend(branches, read_branch(pipeline, nullptr,
+											 script_member(rule, "elseActions"), &read));
 
 	foreach_ptr(Branch, branch, branches)
 	{
@@ -294,8 +296,9 @@ compile_if_rule(Pipeline *pipeline, const Step *step)
 			names = list_append_unique(names, makeString(pstrdup(assignment->column)));
 	}
 
-	Column *after =
-		step_boolean(step, "legacyPositioning") ? NULL : rightmost_column(pipeline, read);
+	Column *after = step_boolean(step, "legacyPositioning")
+						? nullptr
+						: rightmost_column(pipeline, read);
 
 	foreach_node(String, name, names)
 	{
@@ -339,10 +342,10 @@ const Processor choice_processors[] = {
 		.params = PARAMS(SCOPE_PARAMS,
 			REQUIRED("outputColumn", PARAM_COLUMN, "The result, after the last selected column."),
 			OPTIONAL("useDefaultValue", PARAM_BOOLEAN, "false", "Use `defaultValue` where all are empty."),
-			OPTIONAL("defaultValue", PARAM_STRING, NULL, "That value.")),
+			OPTIONAL("defaultValue", PARAM_STRING, nullptr, "That value.")),
 		.example = EXAMPLE({"columns": ["city", "country"], "outputColumn": "place"}),
 		.compile = compile_coalesce,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -44,7 +44,7 @@ required_member(const ScriptValue *object, const char *key)
 {
 	const ScriptValue *member = script_member(object, key);
 
-	if (member == NULL || (member->text && member->text[0] == '\0'))
+	if (member == nullptr || (member->text && member->text[0] == '\0'))
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("a condition lacks \"%s\"", key),
 						errdetail("The condition is %s.", script_to_json(object))));
@@ -134,7 +134,7 @@ item_member(const ScriptValue *item, const char *key)
 {
 	if (item->text)
 		return item;
-	if (script_member(item, key) == NULL && script_member(item, "string"))
+	if (script_member(item, key) == nullptr && script_member(item, "string"))
 		key = "string";
 	return required_member(item, key);
 }
@@ -231,7 +231,7 @@ date_test(SqlExpr *date, const char *op, DateValue moment)
 static SqlExpr *
 is_on_day(SqlExpr *date, const ScriptValue *day)
 {
-	DateValue start = date_as_kind(read_moment(day, NULL), DATE_ONLY);
+	DateValue start = date_as_kind(read_moment(day, nullptr), DATE_ONLY);
 	DateValue end;
 	List *tests = list_make1(date_test(date, ">=", start));
 
@@ -346,8 +346,8 @@ test_geometry(const Test *test)
 static const VisualOperator operators[] = {
 	{"is empty", "not empty", test_empty},
 	{"empty string", "not empty string", test_empty},
-	{"true", NULL, test_boolean, "$1 IS TRUE"},
-	{"false", NULL, test_boolean, "$1 IS FALSE"},
+	{"true", nullptr, test_boolean, "$1 IS TRUE"},
+	{"false", nullptr, test_boolean, "$1 IS FALSE"},
 	{"== [string]", "!= [string]", test_equal},
 	{"== [string]i", "!= [string]i", test_equal, IGNORING_CASE},
 	{"contains", "not contains", test_contains},
@@ -356,23 +356,23 @@ static const VisualOperator operators[] = {
 	{"ends with", "not ends with", test_with_string, "right($1, length($2)) = $2"},
 	{"regex", "not regex", test_regex},
 	{"== [number]", "!= [number]", test_number, "="},
-	{"> [number]", NULL, test_number, ">"},
-	{"< [number]", NULL, test_number, "<"},
-	{">= [number]", NULL, test_number, ">="},
-	{"<= [number]", NULL, test_number, "<="},
-	{">< [number]", NULL, test_number, "inside"},
-	{"<> [number]", NULL, test_number, "outside"},
+	{"> [number]", nullptr, test_number, ">"},
+	{"< [number]", nullptr, test_number, "<"},
+	{">= [number]", nullptr, test_number, ">="},
+	{"<= [number]", nullptr, test_number, "<="},
+	{">< [number]", nullptr, test_number, "inside"},
+	{"<> [number]", nullptr, test_number, "outside"},
 	{"== [date]", "!= [date]", test_date, "="},
-	{"> [date]", NULL, test_date, ">"},
-	{"< [date]", NULL, test_date, "<"},
-	{">= [date]", NULL, test_date, ">="},
-	{"<= [date]", NULL, test_date, "<="},
-	{">< [date]", NULL, test_date, "inside"},
+	{"> [date]", nullptr, test_date, ">"},
+	{"< [date]", nullptr, test_date, "<"},
+	{">= [date]", nullptr, test_date, ">="},
+	{"<= [date]", nullptr, test_date, "<="},
+	{">< [date]", nullptr, test_date, "inside"},
 	{"== [column]", "!= [column]", test_column, "="},
-	{"> [column]", NULL, test_column, ">"},
-	{"< [column]", NULL, test_column, "<"},
-	{">= [column]", NULL, test_column, ">="},
-	{"<= [column]", NULL, test_column, "<="},
+	{"> [column]", nullptr, test_column, ">"},
+	{"< [column]", nullptr, test_column, "<"},
+	{">= [column]", nullptr, test_column, ">="},
+	{"<= [column]", nullptr, test_column, "<="},
 	{"== [NaNcolumn]", "!= [NaNcolumn]", test_column_text},
 	{"in [string]", "not in [string]", test_in_strings},
 	{"in [number]", "not in [number]", test_in_numbers},
@@ -380,8 +380,8 @@ static const VisualOperator operators[] = {
 	{"array contains", "array not contains", test_array,
 	 "arrayContains(forEach(strval($1), item, toString(item)), strval($2))"},
 	{"empty array", "not empty array", test_array, "arrayLen(strval($1)) == 0"},
-	{"geoWithin", NULL, test_geometry, "st_within"},
-	{"geoContains", NULL, test_geometry, "st_contains"},
+	{"geoWithin", nullptr, test_geometry, "st_within"},
+	{"geoContains", nullptr, test_geometry, "st_contains"},
 };
 
 static SqlExpr *
@@ -397,7 +397,7 @@ single_condition(Pipeline *pipeline, const ScriptValue *condition, List **column
 	for (const VisualOperator *op = operators; op < operators + lengthof(operators); op++)
 	{
 		bool is_negated = op->negated_token && strcmp(op->negated_token, token) == 0;
-		Test test = {pipeline, condition, NULL, op->variant, columns};
+		Test test = {pipeline, condition, nullptr, op->variant, columns};
 
 		tokens = lappend(tokens, (void *) op->token);
 		if (op->negated_token)
@@ -430,7 +430,7 @@ group_condition(Pipeline *pipeline, const ScriptValue *group, List **columns)
 	{
 		const ScriptValue *inner = script_member(item, "subCondition");
 
-		if (inner == NULL && script_member(item, "conditions"))
+		if (inner == nullptr && script_member(item, "conditions"))
 			inner = item;
 		parts = lappend(parts, inner ? group_condition(pipeline, inner, columns)
 									 : single_condition(pipeline, item, columns));
@@ -456,11 +456,12 @@ visual_condition(Pipeline *pipeline, const ScriptValue *filter, List **columns)
 						 "Write the condition as a formula, with the mode CUSTOM.");
 		return sql_boolean(false);
 	}
-	if (strcmp(mode, "CUSTOM") != 0 && (form || expression == NULL))
+	if (strcmp(mode, "CUSTOM") != 0 && (form || expression == nullptr))
 		return group_condition(pipeline, form, columns);
 
 	Formula *formula = formula_compile(
-		pipeline, script_string(required_member(filter, "expression"), "expression"), NULL);
+		pipeline, script_string(required_member(filter, "expression"), "expression"),
+		nullptr);
 
 	*columns = list_concat(*columns, formula->columns);
 	return formula_condition(formula);

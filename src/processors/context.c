@@ -19,22 +19,22 @@
 static void
 append_if_known(Pipeline *pipeline, const char *param, SqlExpr *value, Oid typid)
 {
-	if (value == NULL && step_has(pipeline->step, param))
+	if (value == nullptr && step_has(pipeline->step, param))
 		report_note(pipeline->report,
 					psprintf("has no value for \"%s\"", step_string(pipeline->step, param)),
-					NULL);
-	step_optional_output(pipeline, param, value ? value : sql_null(typid), NULL);
+					nullptr);
+	step_optional_output(pipeline, param, value ? value : sql_null(typid), nullptr);
 }
 
 static void
 compile_build_context(Pipeline *pipeline, const Step *step)
 {
 	step_optional_output(pipeline, "buildDateColumn", sql_verbatim(TIMESTAMPTZOID, "now()"),
-						 NULL);
+						 nullptr);
 	step_optional_output(pipeline, "jobIdColumn",
 						 sql_verbatim(TEXTOID, "to_char(now() AT TIME ZONE 'UTC', "
 											   "'\"Build_\"YYYY-MM-DD\"T\"HH24-MI-SS.US')"),
-						 NULL);
+						 nullptr);
 	if (step_has(step, "buildDateColumn") || step_has(step, "jobIdColumn"))
 		step_varies(pipeline, "the clock");
 }
@@ -84,23 +84,23 @@ append_partition_keys(Pipeline *pipeline, const char *prefix)
 			relation_column(source, columns, get_attname(source, key->partattrs[i], false));
 
 		column_write(pipeline, psprintf("%s%s", prefix, column->name),
-					 source_value(column->value), NULL);
+					 source_value(column->value), nullptr);
 	}
 	relation_close(relation, NoLock);
 }
 
-/* The file behind a foreign table such as file_fdw's, or NULL. */
+/* The file behind a foreign table such as file_fdw's, or nullptr. */
 static const char *
 source_file(Oid source)
 {
 	if (get_rel_relkind(source) != RELKIND_FOREIGN_TABLE)
-		return NULL;
+		return nullptr;
 	foreach_node(DefElem, option, GetForeignTable(source)->options)
 	{
 		if (strcmp(option->defname, "filename") == 0)
 			return defGetString(option);
 	}
-	return NULL;
+	return nullptr;
 }
 
 static void
@@ -108,19 +108,19 @@ compile_record_context(Pipeline *pipeline, const Step *step)
 {
 	bool is_partitioned = rows_have_partitions(pipeline);
 	const char *path = source_file(pipeline->request->source);
-	const char *slash = path ? last_dir_separator(path) : NULL;
+	const char *slash = path ? last_dir_separator(path) : nullptr;
 
 	append_if_known(pipeline, "partitionOutputColumn",
-					is_partitioned ? partition_name() : NULL, TEXTOID);
+					is_partitioned ? partition_name() : nullptr, TEXTOID);
 	if (is_partitioned && step_has(step, "partitionChunksOutputColumnsPrefix"))
 		append_partition_keys(pipeline,
 							  step_string(step, "partitionChunksOutputColumnsPrefix"));
-	append_if_known(pipeline, "filepathOutputColumn", path ? sql_string(path) : NULL,
+	append_if_known(pipeline, "filepathOutputColumn", path ? sql_string(path) : nullptr,
 					TEXTOID);
 	append_if_known(pipeline, "filenameOutputColumn",
-					path ? sql_string(slash ? slash + 1 : path) : NULL, TEXTOID);
-	append_if_known(pipeline, "fileRecordOutputColumn", NULL, INT8OID);
-	append_if_known(pipeline, "lastModifiedOutputColumn", NULL, TEXTOID);
+					path ? sql_string(slash ? slash + 1 : path) : nullptr, TEXTOID);
+	append_if_known(pipeline, "fileRecordOutputColumn", nullptr, INT8OID);
+	append_if_known(pipeline, "lastModifiedOutputColumn", nullptr, TEXTOID);
 }
 
 /* clang-format off */
@@ -130,8 +130,8 @@ const Processor context_processors[] = {
 		.summary = "Adds the time of the build, and an id for it.",
 		.notes = "The time is the start of the transaction that reads the recipe, so `build` fixes it. PostgreSQL has no jobs: the id is `Build_` and that time in UTC. The columns go last.",
 		.params = PARAMS(
-			OPTIONAL("buildDateColumn", PARAM_COLUMN, NULL, "The column for the time, if any."),
-			OPTIONAL("jobIdColumn", PARAM_COLUMN, NULL, "The column for the id, if any.")),
+			OPTIONAL("buildDateColumn", PARAM_COLUMN, nullptr, "The column for the time, if any."),
+			OPTIONAL("jobIdColumn", PARAM_COLUMN, nullptr, "The column for the id, if any.")),
 		.example = EXAMPLE({"buildDateColumn": "built_at"}),
 		.compile = compile_build_context,
 	},
@@ -140,15 +140,15 @@ const Processor context_processors[] = {
 		.summary = "Adds the partition or the file that each row comes from.",
 		.notes = "Partitions are known for a partitioned source, until a step groups its rows. The file is the `filename` option of a foreign table when the recipe is compiled. The columns go last; the report names those that stay empty.",
 		.params = PARAMS(
-			OPTIONAL("partitionOutputColumn", PARAM_COLUMN, NULL, "The column for the partition's table name, if any."),
-			OPTIONAL("partitionChunksOutputColumnsPrefix", PARAM_STRING, NULL, "Copy each column of the partition key, under this prefix."),
-			OPTIONAL("filepathOutputColumn", PARAM_COLUMN, NULL, "The column for the file's path, if any."),
-			OPTIONAL("filenameOutputColumn", PARAM_COLUMN, NULL, "The column for the file's name, if any."),
-			OPTIONAL("fileRecordOutputColumn", PARAM_COLUMN, NULL, "A column for the record's number. It stays empty."),
-			OPTIONAL("lastModifiedOutputColumn", PARAM_COLUMN, NULL, "A column for the file's time. It stays empty.")),
+			OPTIONAL("partitionOutputColumn", PARAM_COLUMN, nullptr, "The column for the partition's table name, if any."),
+			OPTIONAL("partitionChunksOutputColumnsPrefix", PARAM_STRING, nullptr, "Copy each column of the partition key, under this prefix."),
+			OPTIONAL("filepathOutputColumn", PARAM_COLUMN, nullptr, "The column for the file's path, if any."),
+			OPTIONAL("filenameOutputColumn", PARAM_COLUMN, nullptr, "The column for the file's name, if any."),
+			OPTIONAL("fileRecordOutputColumn", PARAM_COLUMN, nullptr, "A column for the record's number. It stays empty."),
+			OPTIONAL("lastModifiedOutputColumn", PARAM_COLUMN, nullptr, "A column for the file's time. It stays empty.")),
 		.example = EXAMPLE({"partitionOutputColumn": "partition"}),
 		.compile = compile_record_context,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

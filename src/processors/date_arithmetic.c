@@ -45,7 +45,7 @@ plain_difference(SqlExpr *start, SqlExpr *end, DateUnit unit)
 	return sql_call(INT8OID, "prepare.date_difference", start, end, unit_name(unit));
 }
 
-/* NULL if the step is unsupported. */
+/* nullptr if the step is unsupported. */
 static SqlExpr *
 working_difference(Pipeline *pipeline, SqlExpr *start, SqlExpr *end, DateUnit unit)
 {
@@ -54,10 +54,10 @@ working_difference(Pipeline *pipeline, SqlExpr *start, SqlExpr *end, DateUnit un
 	SqlExpr *holidays = step_boolean(step, "excludeHolidays")
 							? bank_holiday_array(pipeline, calendar)
 							: sql_array(DATEOID, NIL);
-	SqlExpr *zone = holidays ? step_zone(pipeline, calendar) : NULL;
+	SqlExpr *zone = holidays ? step_zone(pipeline, calendar) : nullptr;
 
-	if (zone == NULL)
-		return NULL;
+	if (zone == nullptr)
+		return nullptr;
 	return sql_call(INT8OID, "prepare.working_difference", start, end, holidays, calendar,
 					sql_boolean(step_boolean(step, "excludeWeekends")), unit_name(unit),
 					zone);
@@ -95,7 +95,7 @@ write_dates(Pipeline *pipeline, Column *input, SqlExpr *result)
 	column_output(pipeline, input, output, result);
 }
 
-/* A typed date plus a fixed length of time; NULL if built-in SQL does not serve. */
+/* A typed date plus a fixed length of time; nullptr if built-in SQL does not serve. */
 static SqlExpr *
 builtin_sum(SqlExpr *date, int64 amount, DateUnit unit)
 {
@@ -105,7 +105,7 @@ builtin_sum(SqlExpr *date, int64 amount, DateUnit unit)
 		pg_mul_s64_overflow(amount, date_unit_seconds(unit), &seconds) ||
 		seconds != (int32) seconds ||
 		(date->typid == DATEOID && seconds % SECS_PER_DAY != 0))
-		return NULL;
+		return nullptr;
 
 	/* An interval's days would follow the TimeZone; its seconds do not. */
 	SqlExpr *length = date->typid == DATEOID
@@ -120,7 +120,7 @@ builtin_sum(SqlExpr *date, int64 amount, DateUnit unit)
 	return sql_case(date->typid,
 					SQL_LIST(fits, sql_operator(date->typid, date, "+", length),
 							 sql_not(sql_call(BOOLOID, "isfinite", date)), date),
-					NULL);
+					nullptr);
 }
 
 static SqlExpr *
@@ -142,7 +142,7 @@ compile_increment(Pipeline *pipeline, const Step *step)
 	SqlExpr *date = cell_date_argument(input->value);
 	DateUnit unit = step_choice(step, "datePart");
 	SqlExpr *amount;
-	SqlExpr *sum = NULL;
+	SqlExpr *sum = nullptr;
 
 	if (step_chose(step, "incrementBy", "COLUMN"))
 		amount = amount_in_column(pipeline, step);
@@ -156,7 +156,7 @@ compile_increment(Pipeline *pipeline, const Step *step)
 		amount = sql_integer(count);
 		sum = builtin_sum(date, count, unit);
 	}
-	if (sum == NULL)
+	if (sum == nullptr)
 		sum = sql_call(date->typid, "prepare.date_add", date, amount, unit_name(unit));
 	write_dates(pipeline, input, sum);
 }
@@ -189,11 +189,11 @@ const Processor date_arithmetic_processors[] = {
 			"Weekends and bank holidays are those of `HolidaysComputer`.",
 		.params = PARAMS(
 			REQUIRED("input1", PARAM_COLUMN, "The start."),
-			CHOICE("compareTo", "NOW|COLUMN|DATE", NULL, "Where the end comes from. `NOW` is the start of the transaction."),
-			OPTIONAL("input2", PARAM_COLUMN, NULL, "With `COLUMN`: the end."),
-			OPTIONAL("refDate", PARAM_STRING, NULL, "With `DATE`: the end, in ISO 8601."),
+			CHOICE("compareTo", "NOW|COLUMN|DATE", nullptr, "Where the end comes from. `NOW` is the start of the transaction."),
+			OPTIONAL("input2", PARAM_COLUMN, nullptr, "With `COLUMN`: the end."),
+			OPTIONAL("refDate", PARAM_STRING, nullptr, "With `DATE`: the end, in ISO 8601."),
 			REQUIRED("output", PARAM_COLUMN, "The output, placed after `input1`."),
-			CHOICE("outputUnit", "YEARS|QUARTERS|MONTHS|WEEKS|DAYS|HOURS|MINUTES|SECONDS", NULL, "What to count."),
+			CHOICE("outputUnit", "YEARS|QUARTERS|MONTHS|WEEKS|DAYS|HOURS|MINUTES|SECONDS", nullptr, "What to count."),
 			OPTIONAL("reverse", PARAM_BOOLEAN, "false", "Negates the result."),
 			OPTIONAL("excludeWeekends", PARAM_BOOLEAN, "false", "Leaves out weekends: Saturday and Sunday if there is no calendar."),
 			OPTIONAL("excludeHolidays", PARAM_BOOLEAN, "false", "Leaves out the calendar's bank holidays."),
@@ -210,12 +210,12 @@ const Processor date_arithmetic_processors[] = {
 			"The result is empty if the amount is, or if it is out of range. In place, text that is not a date stays as it is.",
 		.params = PARAMS(
 			REQUIRED("inCol", PARAM_COLUMN, "Dates."),
-			OPTIONAL("outCol", PARAM_COLUMN, NULL, "The output, placed after the input. In place if absent."),
-			CHOICE("datePart", DATE_UNIT_NAMES, NULL, "The unit."),
+			OPTIONAL("outCol", PARAM_COLUMN, nullptr, "The output, placed after the input. In place if absent."),
+			CHOICE("datePart", DATE_UNIT_NAMES, nullptr, "The unit."),
 			CHOICE("incrementBy", "STATIC|COLUMN", "STATIC", "Where the amount comes from."),
-			OPTIONAL("increment", PARAM_NUMBER, NULL, "With `STATIC`: the amount, which may be negative."),
-			OPTIONAL("valueCol", PARAM_COLUMN, NULL, "With `COLUMN`: each row's amount."),
-			OPTIONAL("incrementCol", PARAM_COLUMN, NULL, "Another name for `valueCol`.")),
+			OPTIONAL("increment", PARAM_NUMBER, nullptr, "With `STATIC`: the amount, which may be negative."),
+			OPTIONAL("valueCol", PARAM_COLUMN, nullptr, "With `COLUMN`: each row's amount."),
+			OPTIONAL("incrementCol", PARAM_COLUMN, nullptr, "Another name for `valueCol`.")),
 		.example = EXAMPLE({"inCol": "day", "outCol": "due", "datePart": "MONTH", "increment": 1}),
 		.compile = compile_increment,
 	},
@@ -226,11 +226,11 @@ const Processor date_arithmetic_processors[] = {
 			"A unit below a day is refused for a column of type `date`, and leaves such text as it is. In place, text that is not a date stays as it is.",
 		.params = PARAMS(
 			REQUIRED("inCol", PARAM_COLUMN, "Dates."),
-			OPTIONAL("outCol", PARAM_COLUMN, NULL, "The output, placed after the input. In place if absent."),
+			OPTIONAL("outCol", PARAM_COLUMN, nullptr, "The output, placed after the input. In place if absent."),
 			CHOICE("datePart", DATE_UNIT_NAMES, "YEAR", "The unit.")),
 		.example = EXAMPLE({"inCol": "shipped", "datePart": "MONTH"}),
 		.compile = compile_truncate,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -19,7 +19,7 @@ parser_output_kind(const Step *step)
 
 	if (type && type->kind == SCRIPT_OBJECT)
 		type = script_member(type, "type");
-	if (type == NULL)
+	if (type == nullptr)
 		return DATE_INSTANT;
 	return script_choice(type, "outType", "dateonly|datetimenotz|date");
 }
@@ -55,7 +55,7 @@ parse_by_format(Pipeline *pipeline, const List *texts, const char *format, DateK
 		args = lappend(args, zone);
 	if (date_pattern_has_short_year(checked_pattern(format, lang, DATE_PARSING)))
 	{
-		args = lappend(args, sql_template(INT4OID, "prepare.first_short_year()", NULL));
+		args = lappend(args, sql_template(INT4OID, "prepare.first_short_year()", nullptr));
 		step_varies(pipeline, "the clock");
 	}
 	foreach_ptr(SqlExpr, text, texts)
@@ -116,9 +116,9 @@ compile_parser(Pipeline *pipeline, const Step *step)
 {
 	List *inputs = step_scope(pipeline);
 	DateKind kind = parser_output_kind(step);
-	SqlExpr *zone = kind == DATE_INSTANT ? step_zone(pipeline, NULL) : sql_string("UTC");
+	SqlExpr *zone = kind == DATE_INSTANT ? step_zone(pipeline, nullptr) : sql_string("UTC");
 
-	if (zone == NULL)
+	if (zone == nullptr)
 		return;
 	foreach_ptr(Column, input, inputs)
 		column_output(pipeline, input, step_scope_output(pipeline, "outCol"),
@@ -132,9 +132,9 @@ compile_formatter(Pipeline *pipeline, const Step *step)
 	const char *format = step_string(step, "format");
 	const char *lang = step_string(step, "lang");
 	const char *output = step_string(step, "outCol");
-	SqlExpr *zone = step_zone(pipeline, NULL);
+	SqlExpr *zone = step_zone(pipeline, nullptr);
 
-	if (zone == NULL)
+	if (zone == nullptr)
 		return;
 	checked_pattern(format, lang, DATE_FORMATTING);
 
@@ -170,9 +170,9 @@ compile_extractor(Pipeline *pipeline, const Step *step)
 	Column *input = step_column(pipeline, "column");
 	Column *last = input;
 	SqlExpr *date = cell_date_argument(input->value);
-	SqlExpr *zone = step_zone(pipeline, NULL);
+	SqlExpr *zone = step_zone(pipeline, nullptr);
 
-	if (zone == NULL)
+	if (zone == nullptr)
 		return;
 	for (size_t i = 0; i < lengthof(outputs); i++)
 	{
@@ -217,8 +217,8 @@ const Processor date_convert_processors[] = {
 			REQUIRED("formats", PARAM_STRINGS, "Patterns, tried in order."),
 			OPTIONAL("lang", PARAM_STRING, "auto", "The locale of month and day names. `auto` tries English and French."),
 			ZONE_PARAMS("The zone of text that has none, for an instant."),
-			OPTIONAL("outCol", PARAM_COLUMN, NULL, "For a single column: the output, placed after it. In place if absent."),
-			OPTIONAL("outType", PARAM_OBJECT, NULL, "Its `type` is `date` (`timestamptz`, the default), `dateonly` (`date`) or `datetimenotz` (`timestamp`).")),
+			OPTIONAL("outCol", PARAM_COLUMN, nullptr, "For a single column: the output, placed after it. In place if absent."),
+			OPTIONAL("outType", PARAM_OBJECT, nullptr, "Its `type` is `date` (`timestamptz`, the default), `dateonly` (`date`) or `datetimenotz` (`timestamp`).")),
 		.example = EXAMPLE({"columns": ["ordered"], "formats": ["dd/MM/yyyy", "d MMMM yyyy"], "outType": {"type": "dateonly"}}),
 		.compile = compile_parser,
 	},
@@ -228,7 +228,7 @@ const Processor date_convert_processors[] = {
 		.notes = "A cell that is not a date, or is infinite, stays as it is in place, and leaves a new column empty.",
 		.params = PARAMS(
 			REQUIRED("inCol", PARAM_COLUMN, "Dates."),
-			OPTIONAL("outCol", PARAM_COLUMN, NULL, "The output, placed after the input. In place if absent."),
+			OPTIONAL("outCol", PARAM_COLUMN, nullptr, "The output, placed after the input. In place if absent."),
 			REQUIRED("format", PARAM_STRING, "The pattern."),
 			OPTIONAL("lang", PARAM_STRING, "auto", "The locale of month and day names. `auto` is English."),
 			ZONE_PARAMS("The zone in which instants are shown.")),
@@ -243,17 +243,17 @@ const Processor date_convert_processors[] = {
 		.params = PARAMS(
 			REQUIRED("column", PARAM_COLUMN, "Dates."),
 			ZONE_PARAMS("The zone in which instants are read."),
-			OPTIONAL("outYearColumn", PARAM_COLUMN, NULL, "The year."),
-			OPTIONAL("outMonthColumn", PARAM_COLUMN, NULL, "1 to 12."),
-			OPTIONAL("outWeekYearColumn", PARAM_COLUMN, NULL, "The year that the ISO week belongs to."),
-			OPTIONAL("outWeekOfYearColumn", PARAM_COLUMN, NULL, "The ISO week, 1 to 53."),
-			OPTIONAL("outDayColumn", PARAM_COLUMN, NULL, "The day of the month."),
-			OPTIONAL("outDayOfWeekColumn", PARAM_COLUMN, NULL, "Monday is 1 and Sunday 7."),
-			OPTIONAL("outHourColumn", PARAM_COLUMN, NULL, "0 to 23."),
-			OPTIONAL("outMinuteColumn", PARAM_COLUMN, NULL, "0 to 59."),
-			OPTIONAL("outSecondColumn", PARAM_COLUMN, NULL, "0 to 59."),
-			OPTIONAL("outMSColumn", PARAM_COLUMN, NULL, "Milliseconds, 0 to 999."),
-			OPTIONAL("outTimestampColumn", PARAM_COLUMN, NULL, "Seconds since 1970. A zoneless date counts as UTC.")),
+			OPTIONAL("outYearColumn", PARAM_COLUMN, nullptr, "The year."),
+			OPTIONAL("outMonthColumn", PARAM_COLUMN, nullptr, "1 to 12."),
+			OPTIONAL("outWeekYearColumn", PARAM_COLUMN, nullptr, "The year that the ISO week belongs to."),
+			OPTIONAL("outWeekOfYearColumn", PARAM_COLUMN, nullptr, "The ISO week, 1 to 53."),
+			OPTIONAL("outDayColumn", PARAM_COLUMN, nullptr, "The day of the month."),
+			OPTIONAL("outDayOfWeekColumn", PARAM_COLUMN, nullptr, "Monday is 1 and Sunday 7."),
+			OPTIONAL("outHourColumn", PARAM_COLUMN, nullptr, "0 to 23."),
+			OPTIONAL("outMinuteColumn", PARAM_COLUMN, nullptr, "0 to 59."),
+			OPTIONAL("outSecondColumn", PARAM_COLUMN, nullptr, "0 to 59."),
+			OPTIONAL("outMSColumn", PARAM_COLUMN, nullptr, "Milliseconds, 0 to 999."),
+			OPTIONAL("outTimestampColumn", PARAM_COLUMN, nullptr, "Seconds since 1970. A zoneless date counts as UTC.")),
 		.example = EXAMPLE({"column": "shipped", "outYearColumn": "year", "outDayOfWeekColumn": "weekday"}),
 		.compile = compile_extractor,
 	},
@@ -263,11 +263,11 @@ const Processor date_convert_processors[] = {
 		.notes = "Only whole numbers count, negative ones too. Any other cell, or one out of range, becomes empty.",
 		.params = PARAMS(
 			REQUIRED("inCol", PARAM_COLUMN, "Whole numbers."),
-			OPTIONAL("outCol", PARAM_COLUMN, NULL, "The output, placed after the input. In place if absent."),
+			OPTIONAL("outCol", PARAM_COLUMN, nullptr, "The output, placed after the input. In place if absent."),
 			OPTIONAL("milliseconds", PARAM_BOOLEAN, "false", "The numbers are milliseconds.")),
 		.example = EXAMPLE({"inCol": "qty", "outCol": "moment"}),
 		.compile = compile_unix_parser,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -15,10 +15,10 @@
 #include "processors/operands.h"
 
 /* With more values than this, one lookup is quicker than a range for each. */
-#define MAX_RANGES 12
+constexpr int MAX_RANGES = 12;
 
 /* Further from now than this, a relative bound could overflow, and is left out. */
-#define MAX_RELATIVE_YEARS 5000
+constexpr int MAX_RELATIVE_YEARS = 5000;
 
 #define PART_NAMES                                                                         \
 	"YEAR|QUARTER_OF_YEAR|MONTH_OF_YEAR|WEEK_OF_YEAR|DAY_OF_MONTH|DAY_OF_WEEK|HOUR_OF_DAY|INDIVIDUAL"
@@ -54,7 +54,7 @@ comparable(SqlExpr *cell)
 	return cell_is_temporal(cell) ? cell_date_argument(cell) : cell_timestamp(cell);
 }
 
-/* Either bound may be NULL. */
+/* Either bound may be nullptr. */
 static SqlExpr *
 within(SqlExpr *date, SqlExpr *low, const char *high_operator, SqlExpr *high)
 {
@@ -78,7 +78,7 @@ static SqlExpr *
 range_bound(const Step *step, const char *param, const SqlExpr *date, bool for_instants)
 {
 	if (!step_has(step, param))
-		return NULL;
+		return nullptr;
 
 	DateValue bound = step_date(step_string(step, param), param);
 	bool is_midnight = date_as_kind(bound, DATE_ONLY).time == bound.time;
@@ -104,7 +104,7 @@ in_range(const Step *step, SqlExpr *cell)
 	const Zone *zone = step_fixed_zone(step);
 	SqlExpr *date = comparable(cell);
 
-	if (cell_is_temporal(cell) || (zone->rules == NULL && zone->offset == 0))
+	if (cell_is_temporal(cell) || (zone->rules == nullptr && zone->offset == 0))
 		return in_bounds(step, date, date->typid == TIMESTAMPTZOID);
 	return sql_if(sql_call(BOOLOID, "prepare.is_instant", cell_text(cell)),
 				  in_bounds(step, date, true), in_bounds(step, date, false));
@@ -117,7 +117,7 @@ in_period(SqlExpr *date, DateValue start, DateUnit unit)
 	bool has_end = date_add(start, 1, unit, &end);
 
 	return within(date, literal_like(date, start), "<",
-				  has_end ? literal_like(date, end) : NULL);
+				  has_end ? literal_like(date, end) : nullptr);
 }
 
 static SqlExpr *
@@ -251,7 +251,7 @@ period_start(const SqlExpr *date, const Part *part, int64 shift)
 	int limit = MAX_RELATIVE_YEARS * part->periods_per_year;
 
 	if (shift < -limit || shift > limit)
-		return NULL;
+		return nullptr;
 	if (shift != 0)
 		start =
 			sql_operator(TIMESTAMPOID, start, "+",
@@ -317,12 +317,12 @@ compile_date_filter(Pipeline *pipeline, const Step *step)
 #define DATE_FILTER_PARAMS(action) \
 	PARAMS(SCOPE_PARAMS, ACTION_PARAMS(action), \
 		CHOICE("filterType", "RANGE|RELATIVE|PART", "RANGE", "Between two bounds, in periods around now, or by one field."), \
-		OPTIONAL("min", PARAM_STRING, NULL, "With `RANGE`: the earliest match, in ISO 8601. No bound if absent."), \
-		OPTIONAL("max", PARAM_STRING, NULL, "With `RANGE`: the latest match."), \
+		OPTIONAL("min", PARAM_STRING, nullptr, "With `RANGE`: the earliest match, in ISO 8601. No bound if absent."), \
+		OPTIONAL("max", PARAM_STRING, nullptr, "With `RANGE`: the latest match."), \
 		OPTIONAL("timezone_id", PARAM_STRING, "UTC", "With `RANGE`: the zone of bounds that have none. The other types use UTC."), \
 		CHOICE("part", PART_NAMES, "YEAR", "With `PART`: the field. With `RELATIVE`: the period, which is a day for `DAY_OF_MONTH`, `DAY_OF_WEEK` and `INDIVIDUAL`."), \
-		OPTIONAL("values", PARAM_STRINGS, NULL, "With `PART`: whole numbers, or days as `yyyy-MM-dd` for `INDIVIDUAL`. Weeks are ISO, and Monday is 1."), \
-		OPTIONAL("option", PARAM_OBJECT, NULL, "With `RELATIVE`: `last` and `next` count whole periods around the current one, `containsCurrentDatePart` adds that, and `isUntilNow` adds it and stops at now. Older scripts have `THIS`, `TO` (until now), `LAST` or `NEXT`."), \
+		OPTIONAL("values", PARAM_STRINGS, nullptr, "With `PART`: whole numbers, or days as `yyyy-MM-dd` for `INDIVIDUAL`. Weeks are ISO, and Monday is 1."), \
+		OPTIONAL("option", PARAM_OBJECT, nullptr, "With `RELATIVE`: `last` and `next` count whole periods around the current one, `containsCurrentDatePart` adds that, and `isUntilNow` adds it and stops at now. Older scripts have `THIS`, `TO` (until now), `LAST` or `NEXT`."), \
 		OPTIONAL("relativeMin", PARAM_INTEGER, "1", "With the option `LAST`: how many periods."), \
 		OPTIONAL("relativeMax", PARAM_INTEGER, "1", "With the option `NEXT`: how many periods."), \
 		OPTIONAL("includeEmptyValues", PARAM_BOOLEAN, "false", "An empty cell matches too."))
@@ -334,7 +334,7 @@ const Processor date_filter_processors[] = {
 		.notes = "Only dates match: typed ones, or text in a standard form. Bounds are included, and each is a moment, so a `max` at midnight leaves out the rest of that day. "
 			"Zoneless dates are compared with the bounds as written, and a date with no time is its midnight, though it never matches `HOUR_OF_DAY` in `PART`. "
 			"On a typed column, ranges, relative periods, years and single days use its indexes and partitions.",
-		.params = DATE_FILTER_PARAMS(NULL),
+		.params = DATE_FILTER_PARAMS(nullptr),
 		.example = EXAMPLE({"columns": ["shipped"], "action": "KEEP_ROW", "min": "2024-07-01", "timezone_id": "Europe/Paris"}),
 		.compile = compile_date_filter,
 	},
@@ -346,6 +346,6 @@ const Processor date_filter_processors[] = {
 		.example = EXAMPLE({"columns": ["day"], "filterType": "PART", "part": "QUARTER_OF_YEAR", "values": ["3"], "flagColumn": "summer"}),
 		.compile = compile_date_filter,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

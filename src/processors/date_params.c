@@ -30,7 +30,7 @@ preferred_zone(SqlExpr *calendar)
 		SqlExpr *code = sql_string(preferred_zones[i].calendar);
 		SqlExpr *zone = sql_string(preferred_zones[i].zone);
 
-		if (calendar->constant == NULL)
+		if (calendar->constant == nullptr)
 			branches =
 				list_concat(branches, SQL_LIST(sql_compare(calendar, "=", code), zone));
 		else if (strcmp(calendar->constant, code->constant) == 0)
@@ -49,7 +49,7 @@ step_fixed_zone(const Step *step)
 
 	const Zone *zone = zone_find(name, strlen(name));
 
-	if (zone == NULL)
+	if (zone == nullptr)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),

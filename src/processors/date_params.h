@@ -13,12 +13,12 @@
 /* clang-format off */
 #define ZONE_PARAMS(use) \
 	OPTIONAL("timezone_id", PARAM_STRING, "UTC", use " An IANA name, an offset such as `+02:00`, `extract_from_column` or `extract_from_ip`."), \
-	OPTIONAL("timezone_src", PARAM_COLUMN, NULL, "The column that holds each row's zone or IP address. A row with an unknown zone gets no result.")
+	OPTIONAL("timezone_src", PARAM_COLUMN, nullptr, "The column that holds each row's zone or IP address. A row with an unknown zone gets no result.")
 /* clang-format on */
 
 /*
  * The zone's name, as text.  "calendar" gives the country whose own zone
- * use_preferred_timezone means, and may be NULL.  Returns NULL if the step is
+ * use_preferred_timezone means, and may be nullptr.  Returns nullptr if the step is
  * unsupported.
  */
 extern SqlExpr *step_zone(Pipeline *pipeline, SqlExpr *calendar);

@@ -175,7 +175,7 @@ sight(Discovery *discovery, Slice name, const Sighting *place)
 	Sighting *sighting = slice_map_get(discovery->by_name, name);
 
 	CHECK_FOR_INTERRUPTS();
-	if (sighting == NULL)
+	if (sighting == nullptr)
 	{
 		add_sighting(discovery, name, place);
 		check_count(discovery);
@@ -212,7 +212,7 @@ receive_names(TupleTableSlot *row, void *context)
 
 	if (row->tts_isnull[discovery->key_count])
 		return true;
-	if (discovery->row_type == NULL)
+	if (discovery->row_type == nullptr)
 		prepare_comparators(discovery, row->tts_tupleDescriptor);
 
 	MemoryContext previous = MemoryContextSwitchTo(discovery->row_memory);
@@ -270,7 +270,7 @@ discover(Pipeline *pipeline, SqlExpr *names, int stride, int limit, Overflow ove
 	foreach_ptr(Sighting, sighting, sorted_sightings(&discovery))
 		found = lappend(found, sighting->name);
 	step_learns_from_rows(pipeline);
-	report_note(pipeline->report, "takes its columns from the data", NULL);
+	report_note(pipeline->report, "takes its columns from the data", nullptr);
 	return known_names(pipeline->step, found,
 					   discovery.overflow == OVERFLOW_CLIP && list_length(found) == limit);
 }
@@ -310,7 +310,7 @@ discover_write(Pipeline *pipeline, const char *prefix, const char *name, SqlExpr
 {
 	const char *full_name =
 		prefix[0] || name[0] ? psprintf("%s%s", prefix, name) : BLANK_NAME;
-	bool replaces = column_target(pipeline, full_name) != NULL;
+	bool replaces = column_target(pipeline, full_name) != nullptr;
 
 	if (replaces)
 		ereport(WARNING,

@@ -31,6 +31,6 @@ const Processor empty_rows_processors[] = {
 		.example = EXAMPLE({"columns": ["city"]}),
 		.compile = compile_remove_rows_on_empty,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

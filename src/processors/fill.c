@@ -44,7 +44,7 @@ compile_concat(Pipeline *pipeline, const Step *step)
 	}
 	column_write(pipeline, step_string(step, "outputColumn"),
 				 parts ? concatenated(sql_string(separator), parts) : sql_null(TEXTOID),
-				 columns ? llast(columns) : NULL);
+				 columns ? llast(columns) : nullptr);
 }
 
 static const char *
@@ -63,9 +63,9 @@ compile_fill_column(Pipeline *pipeline, const Step *step)
 						 : narrowest_type(text_fits(value, (int) strlen(value)));
 
 	/* A float would not show the zeros of "1.50". */
-	if (existing == NULL && typid == FLOAT8OID && value[strlen(value) - 1] == '0')
+	if (existing == nullptr && typid == FLOAT8OID && value[strlen(value) - 1] == '0')
 		typid = NUMERICOID;
-	column_write(pipeline, name, cell_constant(value, typid), NULL);
+	column_write(pipeline, name, cell_constant(value, typid), nullptr);
 }
 
 static void
@@ -144,7 +144,7 @@ const Processor fill_processors[] = {
 		.notes = "An empty cell is skipped together with its delimiter. If all are empty, so is the result.",
 		.params = PARAMS(
 			REQUIRED("columns", PARAM_COLUMNS, "The columns, in the order to join them."),
-			OPTIONAL("join", PARAM_STRING, NULL, "The delimiter."),
+			OPTIONAL("join", PARAM_STRING, nullptr, "The delimiter."),
 			REQUIRED("outputColumn", PARAM_COLUMN, "The result, after the last listed column.")),
 		.example = EXAMPLE({"columns": ["city", "country"], "join": ", ", "outputColumn": "place"}),
 		.compile = compile_concat,
@@ -156,7 +156,7 @@ const Processor fill_processors[] = {
 			"An existing column widens as in `FillEmptyWithValue`.",
 		.params = PARAMS(
 			REQUIRED("column", PARAM_COLUMN, "The column to fill or create."),
-			OPTIONAL("value", PARAM_STRING, NULL, "The value, which may hold `${variable}`. Without one the column is emptied.")),
+			OPTIONAL("value", PARAM_STRING, nullptr, "The value, which may hold `${variable}`. Without one the column is emptied.")),
 		.example = EXAMPLE({"column": "channel", "value": "web"}),
 		.compile = compile_fill_column,
 	},
@@ -166,7 +166,7 @@ const Processor fill_processors[] = {
 		.notes = "A column keeps its type if that holds the value. Otherwise an integer column becomes a wider integer, or `double precision` "
 			"for a fraction (`numeric` if it was `bigint`), and any column becomes text for a value of another kind, such as `007` among numbers or `no` among booleans.",
 		.params = PARAMS(SCOPE_PARAMS,
-			OPTIONAL("value", PARAM_STRING, NULL, "The value, which may hold `${variable}`.")),
+			OPTIONAL("value", PARAM_STRING, nullptr, "The value, which may hold `${variable}`.")),
 		.example = EXAMPLE({"columns": ["qty"], "value": "0"}),
 		.compile = compile_fill_empty,
 	},
@@ -187,7 +187,7 @@ const Processor fill_processors[] = {
 		.params = PARAMS(
 			REQUIRED("column", PARAM_COLUMN, "The column to change."),
 			REQUIRED("toKeep", PARAM_STRINGS, "The values that stay."),
-			OPTIONAL("replace", PARAM_STRING, NULL, "What all others become.")),
+			OPTIONAL("replace", PARAM_STRING, nullptr, "What all others become.")),
 		.example = EXAMPLE({"column": "country", "toKeep": ["FR", "DE"], "replace": "Others"}),
 		.compile = compile_long_tail,
 	},
@@ -201,6 +201,6 @@ const Processor fill_processors[] = {
 		.example = EXAMPLE({"column": "amount", "type": "Text"}),
 		.compile = compile_type_setter,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -16,8 +16,8 @@
 #include "sqlgen/match.h"
 
 /* Built-in SQL tries each rule in turn, which is slower beyond this many. */
-#define MAX_CASE_RULES 4
-#define MAX_REPLACE_CALLS 2
+constexpr int MAX_CASE_RULES = 4;
+constexpr int MAX_REPLACE_CALLS = 2;
 
 typedef struct Mapping
 {
@@ -45,7 +45,7 @@ read_rules(const Step *step, Matching matching)
 		const char *to = script_string(script_member(pair, "to"), "to");
 		ReplaceRule *rule = palloc_object(ReplaceRule);
 
-		if (from == NULL && script_member(pair, "to") == NULL)
+		if (from == nullptr && script_member(pair, "to") == nullptr)
 		{
 			if (pair->items == NIL)
 				continue;
@@ -99,7 +99,7 @@ may_match_empty(const Mapping *mapping)
 		if (rule->from.length == 0)
 			return true;
 	}
-	return mapping->dataset_pairs != NULL;
+	return mapping->dataset_pairs != nullptr;
 }
 
 static SqlExpr *
@@ -134,7 +134,7 @@ possible_rules(const SqlExpr *cell, const List *rules, MatchMode mode)
 	return possible;
 }
 
-/* The replacement as a value of the cell's type, or NULL.  A numeric keeps its zeros. */
+/* The replacement as a value of the cell's type, or nullptr.  A numeric keeps its zeros. */
 static SqlExpr *
 typed_replacement(const SqlExpr *cell, const char *to)
 {
@@ -149,7 +149,7 @@ replacements_fit_type(const SqlExpr *cell, const List *rules)
 	foreach_ptr(ReplaceRule, rule, rules)
 	{
 		if (rule->to.length > 0 &&
-			typed_replacement(cell, slice_to_cstring(rule->to)) == NULL)
+			typed_replacement(cell, slice_to_cstring(rule->to)) == nullptr)
 			return false;
 	}
 	return cell_class(cell) != CELL_TEXT;
@@ -309,18 +309,18 @@ const Processor find_replace_processors[] = {
 			"Rules match the cell's text, but with `FULL_STRING` a `from` of `4` in `mapping` also finds the float or `numeric` 4.0. A typed column keeps its type if no rule can match that type, or if with `FULL_STRING` every replacement is empty or a value of the type. Otherwise it becomes text.\n\n"
 			"A mapping dataset is read with each query, in the order of its primary key, else in the order in which it gives its rows.",
 		.params = PARAMS(SCOPE_PARAMS,
-			OPTIONAL("output", PARAM_COLUMN, NULL, "For a single column: a new column, placed after it. By default the work is in place."),
-			OPTIONAL("mapping", PARAM_OBJECTS, NULL, "The rules, as pairs of `from` and `to`."),
+			OPTIONAL("output", PARAM_COLUMN, nullptr, "For a single column: a new column, placed after it. By default the work is in place."),
+			OPTIONAL("mapping", PARAM_OBJECTS, nullptr, "The rules, as pairs of `from` and `to`."),
 			MATCHING_PARAM("matching"), NORMALIZATION_PARAM("normalization"),
 			OPTIONAL("stopAfterFirstMatch", PARAM_BOOLEAN, "false", "Apply only the first rule that matches."),
 			OPTIONAL("useDatasetForMapping", PARAM_BOOLEAN, "false", "Take the rules from a dataset instead."),
-			OPTIONAL("mappingDatasetRef", PARAM_DATASET, NULL, "That dataset."),
-			OPTIONAL("mappingDatasetFromColumn", PARAM_COLUMN, NULL, "Its column of values to find."),
-			OPTIONAL("mappingDatasetToColumn", PARAM_COLUMN, NULL, "Its column of replacements."),
+			OPTIONAL("mappingDatasetRef", PARAM_DATASET, nullptr, "That dataset."),
+			OPTIONAL("mappingDatasetFromColumn", PARAM_COLUMN, nullptr, "Its column of values to find."),
+			OPTIONAL("mappingDatasetToColumn", PARAM_COLUMN, nullptr, "Its column of replacements."),
 			IGNORED("input")),
 		.example = EXAMPLE({"columns": ["country"], "mapping": [{"from": "FR", "to": "France"}]}),
 		.compile = compile_find_replace,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

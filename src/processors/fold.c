@@ -57,16 +57,16 @@ compile_multi_fold(Pipeline *pipeline, const Step *step)
 
 	List *folded = fold_columns(pipeline, step, columns, column_names(columns));
 
-	column_write(pipeline, step_string(step, "foldNameColumn"), linitial(folded), NULL);
-	column_write(pipeline, step_string(step, "foldValueColumn"), lsecond(folded), NULL);
+	column_write(pipeline, step_string(step, "foldNameColumn"), linitial(folded), nullptr);
+	column_write(pipeline, step_string(step, "foldValueColumn"), lsecond(folded), nullptr);
 }
 
 /* Returns the position after the column, which does not move if it exists. */
 static int
 write_at(Pipeline *pipeline, const char *name, SqlExpr *value, int position)
 {
-	bool exists = column_target(pipeline, name) != NULL;
-	Column *column = column_write(pipeline, name, value, NULL);
+	bool exists = column_target(pipeline, name) != nullptr;
+	Column *column = column_write(pipeline, name, value, nullptr);
 
 	if (exists || position < 0)
 		return position;
@@ -94,7 +94,7 @@ compile_pattern_fold(Pipeline *pipeline, const Step *step)
 	check_outputs_differ(step, "columnNameColumn", "columnContentColumn");
 	check_folds_something(pipeline, columns, "columnNamePattern");
 
-	int position = column_position(pipeline, columns ? linitial(columns) : NULL);
+	int position = column_position(pipeline, columns ? linitial(columns) : nullptr);
 	List *folded = fold_columns(pipeline, step, columns, names);
 
 	position = write_at(pipeline, step_string(step, "columnNameColumn"), linitial(folded),
@@ -248,6 +248,6 @@ const Processor fold_processors[] = {
 		.example = EXAMPLE({"column": "details"}),
 		.compile = compile_object_fold,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

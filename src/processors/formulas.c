@@ -32,7 +32,7 @@ compile_filter(Pipeline *pipeline, const Step *step)
 {
 	step_require(step, "expression");
 
-	Formula *formula = formula_compile(pipeline, step_string(step, "expression"), NULL);
+	Formula *formula = formula_compile(pipeline, step_string(step, "expression"), nullptr);
 
 	apply_row_action(pipeline, formula_condition(formula));
 }
@@ -49,9 +49,9 @@ const Processor formula_processors[] = {
 			"In an existing column, null or an error leaves the cell as it was, and `\"\"` clears it. "
 			"With no expression the result is null.",
 		.params = PARAMS(
-			OPTIONAL("expression", PARAM_FORMULA, NULL, "The formula. It may use `${variable}`."),
+			OPTIONAL("expression", PARAM_FORMULA, nullptr, "The formula. It may use `${variable}`."),
 			REQUIRED("column", PARAM_COLUMN, "The column to create or overwrite."),
-			OPTIONAL("errorColumn", PARAM_COLUMN, NULL, "Gets the reason on rows where the formula fails.")),
+			OPTIONAL("errorColumn", PARAM_COLUMN, nullptr, "Gets the reason on rows where the formula fails.")),
 		.example = EXAMPLE({"column": "total", "expression": "if(paid, qty * price, 0)"}),
 		.compile = compile_create_column,
 	},
@@ -61,7 +61,7 @@ const Processor formula_processors[] = {
 		.notes = MATCH_NOTES,
 		.params = PARAMS(
 			REQUIRED("expression", PARAM_FORMULA, "The condition."),
-			ROW_ACTION_PARAMS(NULL)),
+			ROW_ACTION_PARAMS(nullptr)),
 		.example = EXAMPLE({"expression": "qty > 1 && country == 'FR'", "action": "KEEP_ROW"}),
 		.compile = compile_filter,
 	},
@@ -75,6 +75,6 @@ const Processor formula_processors[] = {
 		.example = EXAMPLE({"expression": "isBlank(city)", "action": "FLAG", "flagColumn": "no_city"}),
 		.compile = compile_filter,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

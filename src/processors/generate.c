@@ -51,7 +51,7 @@ random_number(Pipeline *pipeline, SqlExpr *cell)
 		number = sql_call(FLOAT8OID, "prepare.to_double", cell_text(number));
 	else
 		number = sql_cast(number, getBaseType(cell->typid));
-	return sql_if(cell_is_filled(cell), number, NULL);
+	return sql_if(cell_is_filled(cell), number, nullptr);
 }
 
 static void
@@ -70,7 +70,7 @@ compile_generate(Pipeline *pipeline, const Step *step)
 		else
 			values =
 				lappend(values, cell_class(cell) == CELL_TEXT ? random_words(pipeline, cell)
-															  : NULL);
+															  : nullptr);
 	}
 
 	number_tied_rows(pipeline);
@@ -102,6 +102,6 @@ const Processor generate_processors[] = {
 		.example = EXAMPLE({"expansionFactor": 5}),
 		.compile = compile_generate,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

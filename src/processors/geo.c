@@ -55,7 +55,7 @@ compile_point_creator(Pipeline *pipeline, const Step *step)
 	SqlExpr *longitude = step_column(pipeline, "lon_column")->value;
 
 	column_write(pipeline, step_string(step, "out_column"),
-				 sql_geopoint(latitude, longitude), NULL);
+				 sql_geopoint(latitude, longitude), nullptr);
 }
 
 static void
@@ -182,7 +182,7 @@ measure_from(int dimensions, SqlExpr *geometry, SqlExpr *measure)
 						 sql_compare(postgis_call(INT4OID, "st_dimension", geometry),
 									 ">=", sql_integer(dimensions))));
 
-	return sql_if(applies, measure, NULL);
+	return sql_if(applies, measure, nullptr);
 }
 
 static void
@@ -224,7 +224,7 @@ find_srid(const char *crs)
 	char *srid = query_value(psprintf("SELECT min(srid) FROM %s WHERE %s",
 									  postgis_name("spatial_ref_sys"), condition));
 
-	if (srid == NULL && is_code)
+	if (srid == nullptr && is_code)
 		ereport(ERROR,
 				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				 errmsg("coordinate system \"%s\" does not exist", crs),
@@ -239,7 +239,7 @@ check_definitions(const char *from, const char *to)
 	if (query_value(psprintf(
 			"SELECT prepare.try_transform(%s('POINT EMPTY'), %s::text, %s::text)::text",
 			postgis_name("st_geomfromtext"), quote_literal_cstr(from),
-			quote_literal_cstr(to))) == NULL)
+			quote_literal_cstr(to))) == nullptr)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -309,8 +309,8 @@ const Processor geo_processors[] = {
 		.notes = READS_GEOMETRIES "The columns follow the input, and are empty for anything but one point within 90 and 180 degrees.",
 		.params = PARAMS(
 			REQUIRED("column", PARAM_COLUMN, "The points."),
-			OPTIONAL("lat_col", PARAM_COLUMN, NULL, "The column for the latitude, if any."),
-			OPTIONAL("lon_col", PARAM_COLUMN, NULL, "The column for the longitude, if any.")),
+			OPTIONAL("lat_col", PARAM_COLUMN, nullptr, "The column for the latitude, if any."),
+			OPTIONAL("lon_col", PARAM_COLUMN, nullptr, "The column for the longitude, if any.")),
 		.example = EXAMPLE({"column": "point", "lat_col": "y", "lon_col": "x"}),
 		.compile = compile_point_extractor,
 	},
@@ -321,10 +321,10 @@ const Processor geo_processors[] = {
 		.params = PARAMS(
 			REQUIRED("input1", PARAM_COLUMN, "The geometries to measure from."),
 			CHOICE("compareTo", "COLUMN|GEOPOINT|GEOMETRY", "COLUMN", "What to measure to."),
-			OPTIONAL("input2", PARAM_COLUMN, NULL, "With `COLUMN`: the other geometries."),
-			OPTIONAL("refLatitude", PARAM_NUMBER, NULL, "With `GEOPOINT`: its latitude."),
-			OPTIONAL("refLongitude", PARAM_NUMBER, NULL, "With `GEOPOINT`: its longitude."),
-			OPTIONAL("refGeometry", PARAM_STRING, NULL, "With `GEOMETRY`: its WKT."),
+			OPTIONAL("input2", PARAM_COLUMN, nullptr, "With `COLUMN`: the other geometries."),
+			OPTIONAL("refLatitude", PARAM_NUMBER, nullptr, "With `GEOPOINT`: its latitude."),
+			OPTIONAL("refLongitude", PARAM_NUMBER, nullptr, "With `GEOPOINT`: its longitude."),
+			OPTIONAL("refGeometry", PARAM_STRING, nullptr, "With `GEOMETRY`: its WKT."),
 			REQUIRED("output", PARAM_COLUMN, "The distance, placed after `input2` or else `input1`."),
 			CHOICE("outputUnit", DISTANCE_UNITS, "KILOMETERS", "The unit of the distance.")),
 		.example = EXAMPLE({"input1": "point", "compareTo": "GEOPOINT", "refLatitude": 45.76, "refLongitude": 4.84, "output": "km_to_lyon"}),
@@ -337,11 +337,11 @@ const Processor geo_processors[] = {
 		.params = PARAMS(
 			REQUIRED("inputColumn", PARAM_COLUMN, "The centres."),
 			REQUIRED("outputColumn", PARAM_COLUMN, "The polygon, placed after the input."),
-			CHOICE("shapeMode", "CIRCLE|RECTANGLE", NULL, "The shape."),
+			CHOICE("shapeMode", "CIRCLE|RECTANGLE", nullptr, "The shape."),
 			CHOICE("unitMode", DISTANCE_UNITS, "KILOMETERS", "The unit of the sizes."),
-			OPTIONAL("radius", PARAM_NUMBER, NULL, "With `CIRCLE`: its radius."),
-			OPTIONAL("width", PARAM_NUMBER, NULL, "With `RECTANGLE`: its whole extent from west to east."),
-			OPTIONAL("height", PARAM_NUMBER, NULL, "With `RECTANGLE`: its whole extent from south to north.")),
+			OPTIONAL("radius", PARAM_NUMBER, nullptr, "With `CIRCLE`: its radius."),
+			OPTIONAL("width", PARAM_NUMBER, nullptr, "With `RECTANGLE`: its whole extent from west to east."),
+			OPTIONAL("height", PARAM_NUMBER, nullptr, "With `RECTANGLE`: its whole extent from south to north.")),
 		.example = EXAMPLE({"inputColumn": "point", "outputColumn": "area", "shapeMode": "RECTANGLE", "width": 2, "height": 1}),
 		.compile = compile_buffer,
 	},
@@ -351,9 +351,9 @@ const Processor geo_processors[] = {
 		.notes = READS_GEOMETRIES "Measures are planar, in the units of the coordinates: usually degrees. A polygon's length is its perimeter. The columns follow the input, and are empty for an invalid cell or a measure that does not apply.",
 		.params = PARAMS(
 			REQUIRED("inputCol", PARAM_COLUMN, "The geometries."),
-			OPTIONAL("centroidCol", PARAM_COLUMN, NULL, "The column for the centroid, if any."),
-			OPTIONAL("lengthCol", PARAM_COLUMN, NULL, "The column for the length, if any."),
-			OPTIONAL("areaCol", PARAM_COLUMN, NULL, "The column for the area, if any.")),
+			OPTIONAL("centroidCol", PARAM_COLUMN, nullptr, "The column for the centroid, if any."),
+			OPTIONAL("lengthCol", PARAM_COLUMN, nullptr, "The column for the length, if any."),
+			OPTIONAL("areaCol", PARAM_COLUMN, nullptr, "The column for the area, if any.")),
 		.example = EXAMPLE({"inputCol": "point", "centroidCol": "centre"}),
 		.compile = compile_geometry_info,
 	},
@@ -368,6 +368,6 @@ const Processor geo_processors[] = {
 		.example = EXAMPLE({"geomCol": "point", "fromCRS": "EPSG:4326", "toCRS": "EPSG:3857"}),
 		.compile = compile_change_crs,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

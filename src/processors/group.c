@@ -50,7 +50,7 @@ compile_group(Pipeline *pipeline, const Step *step)
 		column_write(
 			pipeline, column->name,
 			from_group_key(column->value, list_nth(keys, foreach_current_index(column))),
-			NULL);
+			nullptr);
 	foreach_ptr(Aggregate, aggregate, aggregates)
 	{
 		if (column_target(pipeline, aggregate->output))
@@ -59,7 +59,7 @@ compile_group(Pipeline *pipeline, const Step *step)
 					 errmsg("output \"%s\" is also a column of \"by\"", aggregate->output),
 					 errhint("Give the aggregate another \"output\".")));
 		column_write(pipeline, aggregate->output,
-					 list_nth(values, foreach_current_index(aggregate)), NULL);
+					 list_nth(values, foreach_current_index(aggregate)), nullptr);
 	}
 
 	/* Any key orders a single row. */
@@ -82,11 +82,11 @@ const Processor group_processors[] = {
 			"Keys stay as they are, so NULL and `''` are two groups. With no aggregates the result is the distinct rows, of all columns if `by` is absent. "
 			"Later steps take the rows in the keys' order.",
 		.params = PARAMS(
-			OPTIONAL("by", PARAM_COLUMNS, NULL, "The keys. With none, all rows are one group."),
-			OPTIONAL("aggregates", PARAM_OBJECTS, NULL, "What to compute for each group.")),
+			OPTIONAL("by", PARAM_COLUMNS, nullptr, "The keys. With none, all rows are one group."),
+			OPTIONAL("aggregates", PARAM_OBJECTS, nullptr, "What to compute for each group.")),
 		.example = EXAMPLE({"by": ["country"], "aggregates": [{"function": "count", "output": "orders"}, {"function": "sum", "column": "qty"}]}),
 		.compile = compile_group,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -53,7 +53,7 @@ needs_holidays(Pipeline *pipeline, SqlExpr *calendar, const char *kind)
 		kind, code ? quote_literal_cstr(code) : "calendar"));
 
 	if (years)
-		report_note(pipeline->report, psprintf("knows %s from %s", which, years), NULL);
+		report_note(pipeline->report, psprintf("knows %s from %s", which, years), nullptr);
 	else
 		step_unsupported(
 			pipeline,
@@ -61,7 +61,7 @@ needs_holidays(Pipeline *pipeline, SqlExpr *calendar, const char *kind)
 			psprintf(
 				"Load the %s into prepare.holidays with \\copy; docs/holidays.md shows how.",
 				which));
-	return years != NULL;
+	return years != nullptr;
 }
 
 static SqlExpr *
@@ -80,7 +80,7 @@ SqlExpr *
 bank_holiday_array(Pipeline *pipeline, SqlExpr *calendar)
 {
 	if (!needs_holidays(pipeline, calendar, "bank"))
-		return NULL;
+		return nullptr;
 	if (calendar->constant)
 		return sql_template(
 			DATEARRAYOID,
@@ -93,8 +93,8 @@ bank_holiday_array(Pipeline *pipeline, SqlExpr *calendar)
 		sql_template(RECORDOID,
 					 "(SELECT calendar, array_agg(DISTINCT day ORDER BY day) AS days "
 					 "FROM prepare.holidays WHERE kind = 'bank' GROUP BY calendar)",
-					 NULL),
-		NULL);
+					 nullptr),
+		nullptr);
 	SqlExpr *days = joined_column(join, "days", DATEARRAYOID);
 
 	join->on = joins_calendar(join, calendar);
@@ -118,7 +118,7 @@ holiday_join(Pipeline *pipeline, SqlExpr *calendar, SqlExpr *day)
 		JSON_LIST("name", "bank") " AS bank_reasons, "
 		JSON_LIST("name", "school") " AS school_reasons, "
 		JSON_LIST("zone", "school") " AS zones "
-		"FROM prepare.holidays GROUP BY calendar, day)", NULL), NULL);
+		"FROM prepare.holidays GROUP BY calendar, day)", nullptr), nullptr);
 	/* clang-format on */
 
 	join->on =
@@ -133,7 +133,7 @@ holiday_flag(SqlJoin *join, const char *kind, SqlExpr *calendar, SqlExpr *day)
 {
 	SqlExpr *is_known = sql_call(BOOLOID, "isfinite", day);
 
-	if (calendar->constant == NULL)
+	if (calendar->constant == nullptr)
 		is_known = sql_and(list_make2(
 			is_known,
 			sql_template(BOOLOID, "$1 IN (SELECT DISTINCT calendar FROM prepare.holidays)",
@@ -141,7 +141,7 @@ holiday_flag(SqlJoin *join, const char *kind, SqlExpr *calendar, SqlExpr *day)
 	return sql_if(
 		is_known,
 		sql_template(BOOLOID, "coalesce($1, false)", joined_column(join, kind, BOOLOID)),
-		NULL);
+		nullptr);
 }
 
 static SqlExpr *
@@ -165,7 +165,7 @@ compile_holidays(Pipeline *pipeline, const Step *step)
 	bool reasons = step_boolean(step, "extractReasons");
 	bool zones = step_boolean(step, "extractZones");
 	SqlExpr *calendar = step_calendar(pipeline);
-	bool has_schools = calendar->constant == NULL || calendar->constant[0] == '\0' ||
+	bool has_schools = calendar->constant == nullptr || calendar->constant[0] == '\0' ||
 					   strcmp(calendar->constant, SCHOOL_CALENDAR) == 0;
 
 	if (((bank || (reasons && !school)) && !needs_holidays(pipeline, calendar, "bank")) ||
@@ -174,7 +174,7 @@ compile_holidays(Pipeline *pipeline, const Step *step)
 
 	SqlExpr *zone = step_zone(pipeline, calendar);
 
-	if (zone == NULL)
+	if (zone == nullptr)
 		return;
 
 	SqlExpr *day = local_day(after->value, zone);
@@ -217,7 +217,7 @@ const Processor holiday_processors[] = {
 			"Reasons and zones are JSON arrays, and empty on other days. Outputs follow the input in the order listed here.",
 		.params = PARAMS(
 			REQUIRED("inCol", PARAM_COLUMN, "Dates."),
-			OPTIONAL("outColPrefix", PARAM_STRING, NULL, "Starts the name of each output."),
+			OPTIONAL("outColPrefix", PARAM_STRING, nullptr, "Starts the name of each output."),
 			CALENDAR_PARAMS,
 			ZONE_PARAMS("Decides on which day an instant falls. `use_preferred_timezone` is the zone of the calendars `AE`, `DE`, `ES`, `FR`, `IN`, `OM`, `SA` and `US`, and UTC for others."),
 			OPTIONAL("flagBankHolidays", PARAM_BOOLEAN, "false", "Adds `bank`."),
@@ -228,6 +228,6 @@ const Processor holiday_processors[] = {
 		.example = EXAMPLE({"inCol": "shipped", "outColPrefix": "on_", "calendar_id": "FR", "timezone_id": "use_preferred_timezone", "flagWeekends": true}),
 		.compile = compile_holidays,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

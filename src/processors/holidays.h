@@ -10,8 +10,8 @@
 
 /* clang-format off */
 #define CALENDAR_PARAMS \
-	OPTIONAL("calendar_id", PARAM_STRING, NULL, "A calendar of `prepare.holidays`, such as `FR` or `US`, or `extract_from_column`."), \
-	OPTIONAL("calendar_src", PARAM_COLUMN, NULL, "With `extract_from_column`: each row's calendar, in any case.")
+	OPTIONAL("calendar_id", PARAM_STRING, nullptr, "A calendar of `prepare.holidays`, such as `FR` or `US`, or `extract_from_column`."), \
+	OPTIONAL("calendar_src", PARAM_COLUMN, nullptr, "With `extract_from_column`: each row's calendar, in any case.")
 /* clang-format on */
 
 /* The calendar's code in upper case: '' if the step has none, NULL for an empty cell. */
@@ -19,7 +19,7 @@ extern SqlExpr *step_calendar(Pipeline *pipeline);
 
 /*
  * A calendar's bank holidays as a sorted date[], which is NULL if it has none.
- * Returns NULL if the step is unsupported.
+ * Returns nullptr if the step is unsupported.
  */
 extern SqlExpr *bank_holiday_array(Pipeline *pipeline, SqlExpr *calendar);
 

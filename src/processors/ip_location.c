@@ -66,13 +66,13 @@ SqlExpr *
 ip_time_zone(Pipeline *pipeline, SqlExpr *cell)
 {
 	if (!step_needs_table(pipeline, "ip_locations", LOAD_HINT))
-		return NULL;
+		return nullptr;
 	if (query_value("SELECT 1 FROM prepare.ip_locations WHERE timezone <> '' LIMIT 1") ==
-		NULL)
+		nullptr)
 	{
 		step_unsupported(pipeline, "needs time zones, and prepare.ip_locations has none",
 						 "Load a source that fills its column \"timezone\".");
-		return NULL;
+		return nullptr;
 	}
 	return location_text(location_of(pipeline, cell), "timezone");
 }
@@ -130,7 +130,7 @@ const Processor ip_location_processors[] = {
 		.notes = "The columns follow the input, in the order of these params. They are empty for an address that is invalid or in no range, and for what the loaded data lacks. Country names are ICU's English ones.",
 		.params = PARAMS(
 			REQUIRED("inCol", PARAM_COLUMN, "IPv4 or IPv6 addresses."),
-			OPTIONAL("outColPrefix", PARAM_STRING, NULL, "Goes directly before each name below."),
+			OPTIONAL("outColPrefix", PARAM_STRING, nullptr, "Goes directly before each name below."),
 			OPTIONAL("extract_country", PARAM_BOOLEAN, "false", "Add `country`, its name."),
 			OPTIONAL("extract_countrycode", PARAM_BOOLEAN, "false", "Add `country_code`, of two letters."),
 			OPTIONAL("extract_countrycode3", PARAM_BOOLEAN, "false", "Add `country_code3`, of three letters."),
@@ -144,6 +144,6 @@ const Processor ip_location_processors[] = {
 		.example = EXAMPLE({"inCol": "ip", "outColPrefix": "ip_", "extract_country": true, "extract_geopoint": true}),
 		.compile = compile_resolver,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -9,7 +9,7 @@
 #include "compiler/pipeline.h"
 
 /*
- * The name of the time zone at the cell's address, or an SQL NULL.  Returns NULL if
+ * The name of the time zone at the cell's address, or an SQL NULL.  Returns nullptr if
  * the step is unsupported for lack of data.
  */
 extern SqlExpr *ip_time_zone(Pipeline *pipeline, SqlExpr *cell);

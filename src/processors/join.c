@@ -21,7 +21,7 @@
 #include "util/json_text.h"
 #include "util/suggest.h"
 
-#define MAX_SUGGESTED_KEYS 3
+constexpr int MAX_SUGGESTED_KEYS = 3;
 
 typedef struct KeyPair
 {
@@ -37,7 +37,7 @@ bare_name(const char *name)
 
 	for (char *end = bare; *name; name++)
 	{
-		if (strchr("_- .", *name) == NULL)
+		if (strchr("_- .", *name) == nullptr)
 			*end++ = (char) pg_ascii_tolower(*name);
 	}
 	return bare;
@@ -67,7 +67,7 @@ key_likelihood(const Column *left, const Column *right, Oid relation,
 	return strcmp(left_name, right_name) == 0 ? 1 + unique : 0;
 }
 
-static void
+[[noreturn]] static void
 refuse_missing_keys(const Pipeline *pipeline, Oid relation, const List *columns)
 {
 	List *primary_key = relation_row_order(relation, columns);
@@ -115,7 +115,7 @@ key_pairs(Pipeline *pipeline, Oid relation, const List *columns)
 
 		if (is_object)
 			script_check_keys(item, "on", "left|right");
-		if (left == NULL || right == NULL)
+		if (left == nullptr || right == nullptr)
 			ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 							errmsg("each item of \"on\" needs \"left\" and \"right\"")));
 		pair->left = column_read(pipeline, script_string(left, "on"));
@@ -127,7 +127,7 @@ key_pairs(Pipeline *pipeline, Oid relation, const List *columns)
 	return pairs;
 }
 
-/* The type's own operator, or NULL: a full join must be able to sort or hash by it. */
+/* The type's own operator, or nullptr: a full join must be able to sort or hash by it. */
 static const char *
 equality_operator(Oid typid)
 {
@@ -136,7 +136,7 @@ equality_operator(Oid typid)
 	List *operands = NIL;
 
 	if (!OidIsValid(type->lt_opr))
-		return NULL;
+		return nullptr;
 	if (type->eq_opr < FirstGenbkiObjectId)
 		return "=";
 
@@ -226,7 +226,7 @@ add_column(Pipeline *pipeline, const char *name, SqlExpr *value)
 		ereport(ERROR, (errcode(ERRCODE_DUPLICATE_COLUMN),
 						errmsg("column \"%s\" is on both sides of the join", name),
 						errhint("Set \"prefix\", or leave it out of \"columns\".")));
-	column_write(pipeline, name, value, NULL);
+	column_write(pipeline, name, value, nullptr);
 }
 
 /*
@@ -265,8 +265,9 @@ compile_join(Pipeline *pipeline, const Step *step)
 	step_require(step, "right");
 
 	Oid relation = pipeline_dataset(pipeline, step_string(step, "right"));
-	SqlJoin *join = sql_join(pipeline->query, kinds[step_choice(step, "kind")],
-							 sql_verbatim(InvalidOid, sql_relation_name(relation)), NULL);
+	SqlJoin *join =
+		sql_join(pipeline->query, kinds[step_choice(step, "kind")],
+				 sql_verbatim(InvalidOid, sql_relation_name(relation)), nullptr);
 	List *columns = relation_columns(relation, join->alias);
 	List *pairs = key_pairs(pipeline, relation, columns);
 	List *added = added_columns(step, relation, columns, pairs);
@@ -302,12 +303,12 @@ const Processor join_processors[] = {
 		.params = PARAMS(
 			REQUIRED("right", PARAM_DATASET, "The relation to join."),
 			CHOICE("kind", "left|inner|right|full", "left", "Whose rows are kept without a match."),
-			OPTIONAL("on", PARAM_OBJECTS, NULL, "Required: pairs of `left` and `right`, or names that both sides have."),
-			OPTIONAL("columns", PARAM_COLUMNS, NULL, "The right's columns to add; else all but its keys."),
-			OPTIONAL("prefix", PARAM_STRING, NULL, "Goes before the names of the added columns.")),
+			OPTIONAL("on", PARAM_OBJECTS, nullptr, "Required: pairs of `left` and `right`, or names that both sides have."),
+			OPTIONAL("columns", PARAM_COLUMNS, nullptr, "The right's columns to add; else all but its keys."),
+			OPTIONAL("prefix", PARAM_STRING, nullptr, "Goes before the names of the added columns.")),
 		.example = EXAMPLE({"right": "cities", "on": [{"left": "city", "right": "city"}], "prefix": "city_"}),
 		.compile = compile_join,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -16,7 +16,7 @@
 #include "processors/reshape.h"
 
 /* More than any array holds, and small enough to add to its length. */
-#define MAX_INDEX (1 << 30)
+constexpr int MAX_INDEX = 1 << 30;
 
 /* json, jsonb, or else text */
 static Oid
@@ -184,7 +184,7 @@ static void
 write_after_last(Pipeline *pipeline, const Step *step, SqlExpr *value, const List *inputs)
 {
 	column_write(pipeline, step_string(step, "outputColumn"), value,
-				 inputs ? llast(inputs) : NULL);
+				 inputs ? llast(inputs) : nullptr);
 }
 
 static void
@@ -270,8 +270,8 @@ const Processor json_processors[] = {
 			"A range keeps the column's type. An SQL array gives its element type, and has no single element if it has several dimensions.",
 		.params = PARAMS(
 			REQUIRED("input", PARAM_COLUMN, "The arrays."),
-			OPTIONAL("output", PARAM_COLUMN, NULL, "The result, after the input; in place if empty."),
-			CHOICE("mode", "INDEX|RANGE", NULL, "One element, or a shorter array."),
+			OPTIONAL("output", PARAM_COLUMN, nullptr, "The result, after the input; in place if empty."),
+			CHOICE("mode", "INDEX|RANGE", nullptr, "One element, or a shorter array."),
 			OPTIONAL("index", PARAM_INTEGER, "0", "With `INDEX`: the element."),
 			OPTIONAL("begin", PARAM_INTEGER, "0", "With `RANGE`: the first element."),
 			OPTIONAL("end", PARAM_INTEGER, "0", "With `RANGE`: the element after the last.")),
@@ -285,7 +285,7 @@ const Processor json_processors[] = {
 			"The result keeps the column's type. In place, a cell that is not an array stays as it is.",
 		.params = PARAMS(
 			REQUIRED("input", PARAM_COLUMN, "The arrays."),
-			OPTIONAL("output", PARAM_COLUMN, NULL, "The result, after the input; in place if empty."),
+			OPTIONAL("output", PARAM_COLUMN, nullptr, "The result, after the input; in place if empty."),
 			CHOICE("sortingType", "ALPHA|NUM|ALPHANUM", "ALPHA", "By text or by number. `ALPHANUM` is `ALPHA`."),
 			OPTIONAL("descending", PARAM_BOOLEAN, "false", "Largest first.")),
 		.example = EXAMPLE({"input": "items", "sortingType": "NUM"}),
@@ -321,6 +321,6 @@ const Processor json_processors[] = {
 		.example = EXAMPLE({"columns": ["city", "qty", "items"], "outputColumn": "summary"}),
 		.compile = compile_nest,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -124,8 +124,9 @@ lookup_join(const Lookup *lookup, SqlExpr *key)
 {
 	Pipeline *pipeline = lookup->pipeline;
 	const char *prefix = step_string(pipeline->step, "copyPrefix");
-	SqlJoin *join = sql_join(pipeline->query, "LEFT JOIN",
-							 sql_verbatim(RECORDOID, psprintf("(%s)", lookup->rows)), NULL);
+	SqlJoin *join =
+		sql_join(pipeline->query, "LEFT JOIN",
+				 sql_verbatim(RECORDOID, psprintf("(%s)", lookup->rows)), nullptr);
 	SqlExpr *found = sql_join_column(join, "c1", key->typid, -1, InvalidOid);
 	List *values = NIL;
 
@@ -138,7 +139,7 @@ lookup_join(const Lookup *lookup, SqlExpr *key)
 
 	foreach_ptr(Column, column, lookup->copied)
 		column_write(pipeline, psprintf("%s%s", prefix, column->name),
-					 list_nth(values, foreach_current_index(column)), NULL);
+					 list_nth(values, foreach_current_index(column)), nullptr);
 	return list_copy_tail(values, list_length(lookup->copied));
 }
 
@@ -252,7 +253,7 @@ compile_nearest_join(Pipeline *pipeline, const Step *step)
 	column_write(pipeline, DISTANCE_COLUMN,
 				 sql_point_distance(list_make2(latitude, longitude), found,
 									step_metres_per_unit(step, "outputUnit")),
-				 NULL);
+				 nullptr);
 }
 
 #define LAST_ROW_WINS                                                                      \
@@ -261,7 +262,7 @@ compile_nearest_join(Pipeline *pipeline, const Step *step)
 
 /* clang-format off */
 #define COPY_SUMMARY "Its columns to bring over. They go last, and keep their types."
-#define PREFIX_PARAM OPTIONAL("copyPrefix", PARAM_STRING, NULL, "Goes before their names. A column of the same name is overwritten.")
+#define PREFIX_PARAM OPTIONAL("copyPrefix", PARAM_STRING, nullptr, "Goes before their names. A column of the same name is overwritten.")
 
 #define EQUI_JOIN_PARAMS(is_fuzzy) PARAMS( \
 	REQUIRED("leftCol", PARAM_COLUMN, "The key in this table."), \
@@ -296,17 +297,17 @@ const Processor lookup_processors[] = {
 		.summary = "Brings columns over from the nearest place in another dataset, with its distance.",
 		.notes = "Dataiku's names for these params are not published, so an exported step must be edited to use them. No row is added or dropped. The nearest place is that with the shortest straight line through the earth; `join_distance`, placed last, is the distance over its surface. Rows without valid coordinates match nothing. Of equally near rows " LAST_ROW_WINS STAYS_LIVE " Its places are indexed in memory for each query.",
 		.params = PARAMS(
-			OPTIONAL("leftLatCol", PARAM_COLUMN, NULL, "The latitude in this table."),
-			OPTIONAL("leftLonCol", PARAM_COLUMN, NULL, "The longitude in this table."),
-			OPTIONAL("rightInput", PARAM_DATASET, NULL, "The other dataset."),
-			OPTIONAL("rightLatCol", PARAM_COLUMN, NULL, "Its latitude."),
-			OPTIONAL("rightLonCol", PARAM_COLUMN, NULL, "Its longitude."),
-			OPTIONAL("copyColumns", PARAM_COLUMNS, NULL, COPY_SUMMARY),
+			OPTIONAL("leftLatCol", PARAM_COLUMN, nullptr, "The latitude in this table."),
+			OPTIONAL("leftLonCol", PARAM_COLUMN, nullptr, "The longitude in this table."),
+			OPTIONAL("rightInput", PARAM_DATASET, nullptr, "The other dataset."),
+			OPTIONAL("rightLatCol", PARAM_COLUMN, nullptr, "Its latitude."),
+			OPTIONAL("rightLonCol", PARAM_COLUMN, nullptr, "Its longitude."),
+			OPTIONAL("copyColumns", PARAM_COLUMNS, nullptr, COPY_SUMMARY),
 			PREFIX_PARAM,
 			CHOICE("outputUnit", DISTANCE_UNITS, "KILOMETERS", "The unit of the distance.")),
 		.example = EXAMPLE({"leftLatCol": "lat", "leftLonCol": "lon", "rightInput": "cities", "rightLatCol": "lat", "rightLonCol": "lon", "copyColumns": ["city"], "copyPrefix": "nearest_"}),
 		.compile = compile_nearest_join,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -20,13 +20,13 @@
 #include "util/suggest.h"
 
 /* With more keys, a hash table beats a CASE. */
-#define MAX_CASE_KEYS 6
+constexpr int MAX_CASE_KEYS = 6;
 
 typedef struct Validity
 {
 	const Step *step;
 	MeaningCode code;
-	const UserMeaning *definition; /* NULL for a built-in meaning */
+	const UserMeaning *definition; /* nullptr for a built-in meaning */
 	bool empty_is_invalid;
 } Validity;
 
@@ -54,7 +54,7 @@ invalid_integer(SqlExpr *cell, MeaningCode code)
 		return sql_boolean(false);
 	if (code == MEANING_BOOLEAN)
 		return is_outside(cell, sql_integer(0), sql_integer(1));
-	return NULL;
+	return nullptr;
 }
 
 /* The standard forms have a year of four digits, from 1 BC. */
@@ -84,10 +84,10 @@ invalid_temporal(SqlExpr *cell, MeaningCode code)
 							  sql_literal(forms[i].last, forms[i].typid));
 		is_standard_date |= forms[i].code == code;
 	}
-	return is_standard_date ? is_never_valid(cell, code) : NULL;
+	return is_standard_date ? is_never_valid(cell, code) : nullptr;
 }
 
-/* NULL if the type does not settle it.  NaN sorts above every number. */
+/* nullptr if the type does not settle it.  NaN sorts above every number. */
 static SqlExpr *
 invalid_by_type(SqlExpr *cell, MeaningCode code)
 {
@@ -108,7 +108,7 @@ invalid_by_type(SqlExpr *cell, MeaningCode code)
 		return is_never_valid(cell, code);
 	if (class == CELL_BOOLEAN && code == MEANING_BOOLEAN)
 		return sql_boolean(false);
-	return cell_is_temporal(cell) ? invalid_temporal(cell, code) : NULL;
+	return cell_is_temporal(cell) ? invalid_temporal(cell, code) : nullptr;
 }
 
 static SqlExpr *
@@ -216,8 +216,8 @@ compile_split_invalid(Pipeline *pipeline, const Step *step)
 			 errmsg("\"invalidColumn\" must differ from \"column\""),
 			 errhint(
 				 "To empty the invalid cells in place, use FilterOnBadType with the action CLEAR_CELL.")));
-	column_update(pipeline, column, sql_if(sql_is_not_true(invalid), cell, NULL));
-	column_write(pipeline, output, sql_if(invalid, cell_or_null(cell), NULL), column);
+	column_update(pipeline, column, sql_if(sql_is_not_true(invalid), cell, nullptr));
+	column_write(pipeline, output, sql_if(invalid, cell_or_null(cell), nullptr), column);
 }
 
 /* Keys, as they are compared, alternating with their labels.  Empty labels are left out. */
@@ -241,7 +241,7 @@ translation_pairs(const UserMeaning *mapping, const SqlExpr *cell)
 				 errdetail("Under its normalization, \"%s\" and \"%s\" have the same key.",
 						   other, label)));
 		slice_map_put(labels, slice_of_cstring(key), label);
-		if (other == NULL && key[0] != '\0' && label[0] != '\0')
+		if (other == nullptr && key[0] != '\0' && label[0] != '\0')
 			pairs = lappend(lappend(pairs, unconstify(char *, key)), label);
 	}
 	return pairs;
@@ -257,7 +257,7 @@ translate_by_case(SqlExpr *key, const List *pairs)
 		branches = lappend(
 			lappend(branches, sql_compare(key, "=", sql_string(list_nth(pairs, i)))),
 			sql_string(list_nth(pairs, i + 1)));
-	return branches ? sql_case(TEXTOID, branches, NULL) : sql_null(TEXTOID);
+	return branches ? sql_case(TEXTOID, branches, nullptr) : sql_null(TEXTOID);
 }
 
 static void
@@ -266,12 +266,12 @@ compile_translate(Pipeline *pipeline, const Step *step)
 	const char *id = step_string(step, "meaningId");
 	const UserMeaning *mapping = user_meaning_read(id);
 
-	if (mapping == NULL && !meaning_find(id, &(MeaningCode){0}))
+	if (mapping == nullptr && !meaning_find(id, &(MeaningCode){}))
 	{
 		refuse_undefined(pipeline, id);
 		return;
 	}
-	if (mapping == NULL || mapping->kind != KIND_VALUES_MAPPING)
+	if (mapping == nullptr || mapping->kind != KIND_VALUES_MAPPING)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_WRONG_OBJECT_TYPE),
@@ -302,7 +302,7 @@ const Processor meaning_processors[] = {
 		.notes = "A cell matches when it is invalid, so `KEEP_ROW` keeps the bad rows. The test is on the cell's text, "
 			"which is not trimmed. A float is written `4.0`, so it is no integer, and each date type has its own meaning; "
 			"a warning says when a column's type rules out every value. A user-defined meaning is read when the recipe is compiled.",
-		.params = PARAMS(SCOPE_PARAMS, VALIDITY_PARAMS, ACTION_PARAMS(NULL)),
+		.params = PARAMS(SCOPE_PARAMS, VALIDITY_PARAMS, ACTION_PARAMS(nullptr)),
 		.example = EXAMPLE({"columns": ["email"], "type": "Email", "action": "CLEAR_CELL"}),
 		.compile = compile_bad_type,
 	},
@@ -332,10 +332,10 @@ const Processor meaning_processors[] = {
 			"The mapping is read when the recipe is compiled.",
 		.params = PARAMS(SCOPE_PARAMS,
 			REQUIRED("meaningId", PARAM_STRING, "An id of the kind `VALUES_MAPPING` in `prepare.meanings`."),
-			OPTIONAL("outCol", PARAM_COLUMN, NULL, "For a single column: the output, placed after it. In place if absent.")),
+			OPTIONAL("outCol", PARAM_COLUMN, nullptr, "For a single column: the output, placed after it. In place if absent.")),
 		.example = EXAMPLE({"columns": ["country"], "meaningId": "region", "outCol": "region"}),
 		.compile = compile_translate,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

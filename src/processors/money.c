@@ -15,13 +15,13 @@
 #include "util/query.h"
 
 #define BASE_CURRENCY "EUR"
-#define MAX_PLACES 30
+constexpr int MAX_PLACES = 30;
 
 /* Places beyond the result's that the quotient is computed to, before it is rounded. */
-#define SPARE_PLACES 20
+constexpr int SPARE_PLACES = 20;
 
 /* The index for one currency holds only its share of the table. */
-#define USUAL_CURRENCY_COUNT 30
+constexpr int USUAL_CURRENCY_COUNT = 30;
 
 static void
 compile_splitter(Pipeline *pipeline, const Step *step)
@@ -38,7 +38,7 @@ compile_splitter(Pipeline *pipeline, const Step *step)
 				 sql_call(TEXTOID, "prepare.currency_code", text), after);
 }
 
-/* A currency that the script names.  NULL, and the step unsupported, if it has no rate. */
+/* A currency that the script names.  Without a rate: nullptr, and the step unsupported. */
 static SqlExpr *
 fixed_currency(Pipeline *pipeline, const char *param)
 {
@@ -60,7 +60,7 @@ fixed_currency(Pipeline *pipeline, const char *param)
 						errhint("Use a code of ISO 4217, such as USD.")));
 	step_unsupported(pipeline, psprintf("prepare.currency_rates has no rate for %s", code),
 					 psprintf("Add rows that say how much %s one euro buys.", code));
-	return NULL;
+	return nullptr;
 }
 
 static SqlExpr *
@@ -148,7 +148,7 @@ converted_amount(Pipeline *pipeline, SqlExpr *amount, SqlExpr *from, SqlExpr *to
 		/* A quotient has the places of its dividend, which gets them from this zero. */
 		SqlExpr *zero = sql_literal(psprintf("0e-%d", places + SPARE_PLACES), NUMERICOID);
 
-		if (from->constant == NULL)
+		if (from->constant == nullptr)
 			rate = sql_if(sql_compare(from, "=", sql_string(BASE_CURRENCY)),
 						  sql_literal("1", NUMERICOID), rate);
 		result = sql_template(NUMERICOID, "($1 + $2) / $3", result, zero, rate);
@@ -175,19 +175,19 @@ compile_converter(Pipeline *pipeline, const Step *step)
 	SqlExpr *from = source_currency(pipeline, step);
 	SqlExpr *to = fixed_currency(pipeline, "outputCurrency");
 
-	if (from == NULL || to == NULL)
+	if (from == nullptr || to == nullptr)
 		return;
 
 	/* The bound also leaves out NaN and the infinities. */
 	SqlExpr *amount = sql_shared(cell_numeric(input->value));
 	List *conditions = list_make1(sql_template(BOOLOID, "abs($1) < 1e200", amount));
 
-	if (day->constant == NULL)
+	if (day->constant == nullptr)
 		conditions = lappend(conditions, cell_is_filled(day));
 
 	SqlExpr *result =
 		sql_if(sql_and(conditions),
-			   converted_amount(pipeline, amount, from, to, day, places), NULL);
+			   converted_amount(pipeline, amount, from, to, day, places), nullptr);
 
 	if (cell_class(input->value) != CELL_NUMERIC)
 		result = sql_cast(result, FLOAT8OID);
@@ -204,12 +204,12 @@ const Processor money_processors[] = {
 			REQUIRED("inputColumn", PARAM_COLUMN, "The amounts."),
 			REQUIRED("outputColumn", PARAM_COLUMN, "The result, placed after the input."),
 			OPTIONAL("isCurrencyFromColumn", PARAM_BOOLEAN, "false", "Each row names its own currency."),
-			OPTIONAL("inputCurrency", PARAM_STRING, NULL, "Otherwise: the code of the amounts' currency."),
-			OPTIONAL("refCurrencyColumn", PARAM_COLUMN, NULL, "The column of codes, in any case."),
+			OPTIONAL("inputCurrency", PARAM_STRING, nullptr, "Otherwise: the code of the amounts' currency."),
+			OPTIONAL("refCurrencyColumn", PARAM_COLUMN, nullptr, "The column of codes, in any case."),
 			REQUIRED("outputCurrency", PARAM_STRING, "The code of the currency to convert to."),
 			CHOICE("dateInput", "LATEST|COLUMN|CUSTOM", "LATEST", "Which day's rates to use."),
-			OPTIONAL("refDateColumn", PARAM_COLUMN, NULL, "With `COLUMN`: the dates."),
-			OPTIONAL("refDateCustom", PARAM_STRING, NULL, "With `CUSTOM`: the date, as `yyyy-MM-dd`."),
+			OPTIONAL("refDateColumn", PARAM_COLUMN, nullptr, "With `COLUMN`: the dates."),
+			OPTIONAL("refDateCustom", PARAM_STRING, nullptr, "With `CUSTOM`: the date, as `yyyy-MM-dd`."),
 			OPTIONAL("decimalNumber", PARAM_INTEGER, "2", "Decimal places of the result.")),
 		.example = EXAMPLE({"inputColumn": "price", "outputColumn": "price_eur", "inputCurrency": "USD", "outputCurrency": "EUR", "dateInput": "COLUMN", "refDateColumn": "day"}),
 		.compile = compile_converter,
@@ -226,6 +226,6 @@ const Processor money_processors[] = {
 		.example = EXAMPLE({"inCol": "amount", "outColAmount": "number", "outColCurrencyCode": "currency"}),
 		.compile = compile_splitter,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

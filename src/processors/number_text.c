@@ -53,7 +53,7 @@ extract_to_columns(Pipeline *pipeline, Column *input, const char *prefix)
 		pipeline_value(pipeline, extraction(pipeline->step, NUMERICARRAYOID, input->value));
 	SqlExpr *found = sql_call(INT4OID, "cardinality", numbers);
 	const char *most =
-		pipeline->is_incomplete ? NULL : pipeline_measure(pipeline, "max", found);
+		pipeline->is_incomplete ? nullptr : pipeline_measure(pipeline, "max", found);
 	int count = most ? pg_strtoint32(most) : 1;
 	Column *after = input;
 
@@ -104,9 +104,9 @@ const Processor number_text_processors[] = {
 			"Grouping is optional on input but must be in its place: `1,5` is not an `EN` number. `FR` reads no-break spaces too, and writes plain ones.\n\n"
 			"The result is text with every digit kept. A cell that is not such a number becomes empty, also in place.",
 		.params = PARAMS(SCOPE_PARAMS,
-			CHOICE("inFormat", NOTATIONS, NULL, "The notation of the text. A number column needs none."),
-			CHOICE("outFormat", NOTATIONS, NULL, "The notation to write."),
-			OPTIONAL("outCol", PARAM_COLUMN, NULL, "For a single column: the result, after it; else in place.")),
+			CHOICE("inFormat", NOTATIONS, nullptr, "The notation of the text. A number column needs none."),
+			CHOICE("outFormat", NOTATIONS, nullptr, "The notation to write."),
+			OPTIONAL("outCol", PARAM_COLUMN, nullptr, "For a single column: the result, after it; else in place.")),
 		.example = EXAMPLE({"columns": ["amount"], "inFormat": "EN", "outFormat": "RAW"}),
 		.compile = compile_format_converter,
 	},
@@ -119,7 +119,7 @@ const Processor number_text_processors[] = {
 			"Spaces and apostrophes before three digits group too. Marks that cannot group, as in `1,2,3`, separate numbers.",
 		.params = PARAMS(
 			REQUIRED("input", PARAM_COLUMN, "The text."),
-			OPTIONAL("output", PARAM_STRING, NULL, "The result, or the prefix of several; else in place, or `<input>_`."),
+			OPTIONAL("output", PARAM_STRING, nullptr, "The result, or the prefix of several; else in place, or `<input>_`."),
 			OPTIONAL("multipleValues", PARAM_BOOLEAN, "false", "Extract all numbers, not only the first."),
 			OPTIONAL("extractToJson", PARAM_BOOLEAN, "false", "Put all numbers in one JSON array."),
 			OPTIONAL("replaceMultipliers", PARAM_BOOLEAN, "false", "Read a trailing `k` as thousands and `m` as millions."),
@@ -135,6 +135,6 @@ const Processor number_text_processors[] = {
 		.example = EXAMPLE({"column": "note"}),
 		.compile = compile_measure,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -10,7 +10,7 @@
 #include "compiler/processor.h"
 #include "processors/operands.h"
 
-#define MAX_COMBINED_COLUMNS 19
+constexpr int MAX_COMBINED_COLUMNS = 19;
 
 /* As in SQL, a float makes the result one.  Else numerics and bigints keep their digits. */
 static Oid
@@ -59,13 +59,13 @@ has_unbounded_numeric(const List *columns)
 static SqlExpr *
 numeric_mean(const List *numbers, bool may_overflow)
 {
-	SqlExpr *sum = NULL;
+	SqlExpr *sum = nullptr;
 
 	foreach_ptr(SqlExpr, number, numbers)
 	{
 		SqlExpr *term = sql_call(NUMERICOID, "coalesce", number, sql_integer(0));
 
-		if (sum == NULL)
+		if (sum == nullptr)
 			sum = term;
 		else
 			sum = may_overflow ? calculation(sum, "+", term)
@@ -111,7 +111,7 @@ compile_mean(Pipeline *pipeline, const Step *step)
 										   : sql_decimal(fallback ? fallback : "0"));
 	}
 	column_write(pipeline, step_string(step, "outputColumn"), mean,
-				 columns ? llast(columns) : NULL);
+				 columns ? llast(columns) : nullptr);
 }
 
 static SqlExpr *
@@ -169,7 +169,7 @@ compile_combinator(Pipeline *pipeline, const Step *step)
 				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				 errmsg("one of \"add\", \"sub\", \"mul\" and \"div\" must be true")));
 	foreach_ptr(SqlOutput, output, outputs)
-		column_write(pipeline, output->name, output->value, NULL);
+		column_write(pipeline, output->name, output->value, nullptr);
 }
 
 /* clang-format off */
@@ -181,7 +181,7 @@ const Processor numbers_processors[] = {
 		.params = PARAMS(SCOPE_PARAMS,
 			REQUIRED("outputColumn", PARAM_COLUMN, "The mean, after the last of the columns."),
 			OPTIONAL("useDefaultValue", PARAM_BOOLEAN, "false", "Give `defaultValue` to rows with no number."),
-			OPTIONAL("defaultValue", PARAM_NUMBER, NULL, "See `useDefaultValue`.")),
+			OPTIONAL("defaultValue", PARAM_NUMBER, nullptr, "See `useDefaultValue`.")),
 		.example = EXAMPLE({"columns": ["lat", "lon"], "outputColumn": "mean"}),
 		.compile = compile_mean,
 	},
@@ -191,7 +191,7 @@ const Processor numbers_processors[] = {
 		.notes = "Takes 2 to 19 columns. Results go at the end, named as in `<prefix>add_<left>_<right>`, with the earlier column on the left. "
 			"They are typed as in `MeanProcessor`, but a product of small integers is a `bigint`. A missing number, a zero divisor or an overflow gives an empty cell.",
 		.params = PARAMS(SCOPE_PARAMS,
-			OPTIONAL("prefix", PARAM_STRING, NULL, "Goes before each new name."),
+			OPTIONAL("prefix", PARAM_STRING, nullptr, "Goes before each new name."),
 			OPTIONAL("add", PARAM_BOOLEAN, "true", "Compute sums."),
 			OPTIONAL("sub", PARAM_BOOLEAN, "true", "Compute differences."),
 			OPTIONAL("mul", PARAM_BOOLEAN, "true", "Compute products."),
@@ -199,6 +199,6 @@ const Processor numbers_processors[] = {
 		.example = EXAMPLE({"columns": ["price", "qty"], "add": false, "sub": false}),
 		.compile = compile_combinator,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -25,7 +25,7 @@ plain_digits(const char *text, int places)
 	StringInfoData digits;
 
 	if (!parse_decimal(text, (int) strlen(text), NOTATION_RAW, &decimal))
-		return NULL;
+		return nullptr;
 	decimal_round(&decimal, places, ROUND_NEAREST);
 	decimal_trim(&decimal);
 	initStringInfo(&digits);
@@ -39,11 +39,11 @@ script_decimal(const ScriptValue *value, const char *name)
 	const char *text = script_string(value, name);
 
 	if (text[0] == '\0')
-		return NULL;
+		return nullptr;
 
 	const char *digits = plain_digits(text, PG_INT32_MAX);
 
-	if (digits == NULL || strlen(digits) > NUMERIC_MAX_PRECISION)
+	if (digits == nullptr || strlen(digits) > NUMERIC_MAX_PRECISION)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("\"%s\" must be a number", name),
 						errdetail("Its value is %s.", script_to_json(value))));
@@ -102,10 +102,10 @@ nearest_value(const char *number, Oid typid)
 {
 	if (typid == FLOAT4OID)
 		return float_to_shortest_decimal(
-			fmaxf(-FLT_MAX, fminf(strtof(number, NULL), FLT_MAX)));
+			fmaxf(-FLT_MAX, fminf(strtof(number, nullptr), FLT_MAX)));
 	if (typid == FLOAT8OID)
 		return double_to_shortest_decimal(
-			fmax(-DBL_MAX, fmin(strtod(number, NULL), DBL_MAX)));
+			fmax(-DBL_MAX, fmin(strtod(number, nullptr), DBL_MAX)));
 	return typid == NUMERICOID ? number : plain_digits(number, 0);
 }
 
@@ -136,15 +136,15 @@ number_compare_special(SqlExpr *cell, const char *op, const char *word)
 	return list_make1(sql_compare(cell, op, sql_string(word)));
 }
 
-/* The constant as that type's input, or NULL if the type does not hold it exactly. */
+/* The constant as that type's input, or nullptr if the type does not hold it exactly. */
 static const char *
 held_as(const char *constant, Oid typid)
 {
 	/* A cast reads "no" and "007", but would lose what they say. */
 	if (typid == BOOLOID && !(text_fits(constant, (int) strlen(constant)) & FITS_BOOLEAN))
-		return NULL;
+		return nullptr;
 	if (cell_is_number(sql_null(typid)) && is_zero_padded(constant))
-		return NULL;
+		return nullptr;
 
 	if (typid == FLOAT4OID || typid == FLOAT8OID)
 	{
@@ -152,7 +152,7 @@ held_as(const char *constant, Oid typid)
 
 		if (digits && (strlen(digits) > NUMERIC_MAX_PRECISION ||
 					   compare_decimals(nearest_value(digits, typid), digits) != 0))
-			return NULL;
+			return nullptr;
 	}
 	return convert_constant(constant, typid);
 }
@@ -194,7 +194,7 @@ cell_constant(const char *constant, Oid typid)
 
 	const char *input = convert_constant(constant, typid);
 
-	if (input == NULL)
+	if (input == nullptr)
 		elog(ERROR, "type %s does not hold \"%s\"", format_type_be(typid), constant);
 	return typid == INT4OID ? sql_cast(sql_decimal(input), INT4OID)
 							: sql_literal(input, typid);

@@ -11,7 +11,7 @@
 
 #include "compiler/pipeline.h"
 
-/* A number of the script in plain digits; NULL if it is absent or "". */
+/* A number of the script in plain digits; nullptr if it is absent or "". */
 extern const char *script_decimal(const ScriptValue *value, const char *name);
 extern const char *step_decimal(const Step *step, const char *name);
 

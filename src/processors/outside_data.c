@@ -23,11 +23,11 @@ forget_api_key(const Step *step)
 {
 	List *kept = NIL;
 
-	if (step->params == NULL)
+	if (step->params == nullptr)
 		return;
 	foreach_ptr(ScriptValue, param, step->params->items)
 	{
-		if (param->key == NULL || strcmp(param->key, "apiKey") != 0)
+		if (param->key == nullptr || strcmp(param->key, "apiKey") != 0)
 			kept = lappend(kept, param);
 	}
 	step->params->items = kept;
@@ -157,6 +157,6 @@ const Processor outside_data_processors[] = {
 		.example = EXAMPLE({"countryCol": "country", "zipCodeCol": "qty", "outputCol": "place"}),
 		.compile = compile_zip_code_geocoder,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

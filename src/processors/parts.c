@@ -26,7 +26,7 @@ parts_width(Pipeline *pipeline, SqlExpr *count, int limit)
 	if (limit > 0)
 		width = Min(width, limit);
 	columns_check_room(pipeline, width);
-	report_note(pipeline->report, "takes its columns from the data", NULL);
+	report_note(pipeline->report, "takes its columns from the data", nullptr);
 	return width;
 }
 

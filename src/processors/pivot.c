@@ -33,7 +33,7 @@ typedef struct Labels
 	SqlExpr *number; /* of a row's label among them */
 } Labels;
 
-/* The call over all rows up to the current one.  "partition" may be NULL. */
+/* The call over all rows up to the current one.  "partition" may be nullptr. */
 static SqlExpr *
 running(Pipeline *pipeline, SqlExpr *call, SqlExpr *partition, const char *name)
 {
@@ -50,7 +50,7 @@ row_position(Pipeline *pipeline)
 {
 	/* Each window sorts for itself, and all must see tied rows in the same order. */
 	number_tied_rows(pipeline);
-	return running(pipeline, sql_verbatim(INT8OID, "row_number()"), NULL, "place");
+	return running(pipeline, sql_verbatim(INT8OID, "row_number()"), nullptr, "place");
 }
 
 /* A value that is equal where the cells are, and NULL where they are empty. */
@@ -69,7 +69,7 @@ static SqlExpr *
 latest(SqlExpr *value, SqlExpr *position, SqlExpr *filter)
 {
 	value = sql_typed(sql_cast(value, getBaseType(value->typid)));
-	if (filter == NULL)
+	if (filter == nullptr)
 		return sql_call(value->typid, "prepare.latest", value, position);
 	return sql_template(value->typid, "prepare.latest($1, $2) FILTER (WHERE $3)", value,
 						position, filter);
@@ -100,7 +100,7 @@ write_labelled(Pipeline *pipeline, const List *labels, const List *values)
 {
 	foreach_ptr(const char, name, labels)
 		discover_write(pipeline, "", name, list_nth(values, foreach_current_index(name)),
-					   NULL);
+					   nullptr);
 }
 
 /* The aggregate for a column that is not the index, the labels or the values. */
@@ -129,7 +129,7 @@ other_column(SqlExpr *cell, SqlExpr *position, OtherColumns action)
 			? cell
 			: sql_template(TEXTOID, "$1 COLLATE \"C\"", cell_or_null(cell_text(cell)));
 
-	return sql_if(sql_template(BOOLOID, "min($1) = max($1)", compared), first, NULL);
+	return sql_if(sql_template(BOOLOID, "min($1) = max($1)", compared), first, nullptr);
 }
 
 static void
@@ -143,8 +143,8 @@ compile_pivot(Pipeline *pipeline, const Step *step)
 
 	SqlExpr *identity = identity_of(index->value);
 	SqlExpr *position = row_position(pipeline);
-	SqlExpr *group =
-		running(pipeline, sql_call(INT8OID, "prepare.run_number", identity), NULL, "run");
+	SqlExpr *group = running(pipeline, sql_call(INT8OID, "prepare.run_number", identity),
+							 nullptr, "run");
 
 	pipeline_filter(pipeline, sql_template(BOOLOID, "$1 IS NOT NULL", identity));
 
@@ -158,7 +158,7 @@ compile_pivot(Pipeline *pipeline, const Step *step)
 	foreach_ptr(Column, column, columns)
 	{
 		if (column == index)
-			aggregates = lappend(aggregates, latest(column->value, position, NULL));
+			aggregates = lappend(aggregates, latest(column->value, position, nullptr));
 		else if (action != OTHERS_CLEAR && column != labels_column &&
 				 column != values_column)
 			aggregates = lappend(aggregates, other_column(column->value, position, action));
@@ -226,7 +226,7 @@ compile_transpose(Pipeline *pipeline, const Step *step)
 								  latest_per_label(lsecond(folded), position, labels));
 
 	pipeline_sort(pipeline, order, -1);
-	column_write(pipeline, key_column->name, linitial(folded), NULL);
+	column_write(pipeline, key_column->name, linitial(folded), nullptr);
 	write_labelled(pipeline, labels.names, values);
 }
 
@@ -256,7 +256,7 @@ compile_triggered_unfold(Pipeline *pipeline, const Step *step)
 		guarded_labels(pipeline, sql_call(TEXTOID, "nullif", event, sql_string(trigger)));
 	List *aggregates = latest_per_label(data, position, labels);
 
-	aggregates = lappend(aggregates, latest(key_column->value, position, NULL));
+	aggregates = lappend(aggregates, latest(key_column->value, position, nullptr));
 	aggregates = lappend(aggregates, latest(data, position, is_trigger));
 
 	/* The key goes first, as the windows below want the groups in that order. */
@@ -274,10 +274,10 @@ compile_triggered_unfold(Pipeline *pipeline, const Step *step)
 	pipeline->row_order = list_make2(closed, opened);
 	pipeline_sort(pipeline, pipeline->row_order, -1);
 	column_write(pipeline, key_column->name, list_nth(values, list_length(labels.names)),
-				 NULL);
-	discover_write(pipeline, "", trigger, opening, NULL);
+				 nullptr);
+	discover_write(pipeline, "", trigger, opening, nullptr);
 	write_labelled(pipeline, labels.names, values);
-	discover_write(pipeline, "prev_", trigger, previous, NULL);
+	discover_write(pipeline, "prev_", trigger, previous, nullptr);
 }
 
 /* clang-format off */
@@ -326,6 +326,6 @@ const Processor pivot_processors[] = {
 		.example = EXAMPLE({"keyColumn": "name", "foldColumn": "country", "foldTrigger": "FR", "dataColumn": "day"}),
 		.compile = compile_triggered_unfold,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -22,7 +22,7 @@ refuse_literal_pepper(const Step *step)
 {
 	ScriptValue *pepper = script_member(step->params, "pepper");
 
-	if (pepper && (pepper->text == NULL || pepper->text[0] != '\0'))
+	if (pepper && (pepper->text == nullptr || pepper->text[0] != '\0'))
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("a stored recipe cannot hold a pepper"),
 						errdetail("Every user of the database can read a recipe's script."),
@@ -93,16 +93,16 @@ const Processor pseudonymize_processors[] = {
 			"Anyone can read a recipe's script, so a stored recipe refuses `pepper`, even in a disabled step. It reads the pepper from `pepperDataset` with each query; readers of the recipe need no grant on that table, unless row-level security makes the recipe `security_invoker`. "
 			"It is an error if the table has no row, several rows or an empty pepper.",
 		.params = PARAMS(SCOPE_PARAMS,
-			CHOICE("algorithm", DIGEST_CHOICES, NULL, "The digest."),
-			OPTIONAL("pepper", PARAM_STRING, NULL, "A secret that is added to every value. Only for scripts that are not stored."),
-			OPTIONAL("pepperDataset", PARAM_DATASET, NULL, "Instead: a table or view of one row that holds the secret."),
-			OPTIONAL("pepperColumn", PARAM_COLUMN, NULL, "The column that holds it."),
-			OPTIONAL("saltColumn", PARAM_COLUMN, NULL, "A column whose value is added to those of its row."),
+			CHOICE("algorithm", DIGEST_CHOICES, nullptr, "The digest."),
+			OPTIONAL("pepper", PARAM_STRING, nullptr, "A secret that is added to every value. Only for scripts that are not stored."),
+			OPTIONAL("pepperDataset", PARAM_DATASET, nullptr, "Instead: a table or view of one row that holds the secret."),
+			OPTIONAL("pepperColumn", PARAM_COLUMN, nullptr, "The column that holds it."),
+			OPTIONAL("saltColumn", PARAM_COLUMN, nullptr, "A column whose value is added to those of its row."),
 			OPTIONAL("ignoreEmpty", PARAM_BOOLEAN, "false", "Leave empty cells empty. Otherwise they count as `\"\"`.")),
 		.example = EXAMPLE({"columns": ["email"], "algorithm": "SHA256", "saltColumn": "id"}),
 		.compile = compile_pseudonymization,
 		.protect_secrets = refuse_literal_pepper,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

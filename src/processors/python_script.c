@@ -83,7 +83,7 @@ script_function(Pipeline *pipeline, ScriptInput input, const List *others)
 
 	python_setting(settings, source, step_string(step, source));
 	return step_function(pipeline, settings->data,
-						 step_has(step, "code") ? step_string(step, "code") : NULL);
+						 step_has(step, "code") ? step_string(step, "code") : nullptr);
 }
 
 /* The view's own SQL reads the relation, so privileges and dependencies are the usual. */
@@ -197,19 +197,19 @@ const Processor python_script_processors[] = {
 		.summary = "Runs a Python script over the rows as a pandas DataFrame.",
 		.notes = "See [Python steps](python.md#whole-table-scripts).",
 		.params = PARAMS(
-			OPTIONAL("code", PARAM_STRING, NULL, "The script."),
-			OPTIONAL("file", PARAM_STRING, NULL, "Instead of `code`: a path on the server, read at each run."),
+			OPTIONAL("code", PARAM_STRING, nullptr, "The script."),
+			OPTIONAL("file", PARAM_STRING, nullptr, "Instead of `code`: a path on the server, read at each run."),
 			CHOICE("input", INPUT_NAMES, "all", "What one run of the script gets."),
-			OPTIONAL("batchSize", PARAM_INTEGER, NULL, "With `batch`: rows per run."),
-			OPTIONAL("sampleSize", PARAM_INTEGER, NULL, "With `all`: keep a uniform sample of this many rows."),
+			OPTIONAL("batchSize", PARAM_INTEGER, nullptr, "With `batch`: rows per run."),
+			OPTIONAL("sampleSize", PARAM_INTEGER, nullptr, "With `all`: keep a uniform sample of this many rows."),
 			OPTIONAL("seed", PARAM_INTEGER, "0", "Chooses the sample."),
 			OPTIONAL("inputVariable", PARAM_STRING, "df", "The variable that holds the rows."),
-			OPTIONAL("otherInputs", PARAM_OBJECT, NULL, "More variables, each with the name of its relation."),
+			OPTIONAL("otherInputs", PARAM_OBJECT, nullptr, "More variables, each with the name of its relation."),
 			OPTIONAL("outputVariables", PARAM_STRINGS, "df", "One DataFrame gives the rows; otherwise each variable gives a column."),
 			PYTHON_TYPE_PARAMS),
 		.example = EXAMPLE({"code": "df = df.groupby('country')[['qty']].sum()"}),
 		.compile = compile_python_script,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -59,12 +59,12 @@ visible_columns(Pipeline *pipeline)
 	Regex *pattern =
 		step_has(step, "sourceColumnsPattern")
 			? regex_compile(step_string(step, "sourceColumnsPattern"), REGEX_WHOLE)
-			: NULL;
+			: nullptr;
 	List *columns = NIL;
 
 	foreach_ptr(Column, column, pipeline->columns)
 	{
-		if ((listed == NIL && pattern == NULL) || list_member_ptr(listed, column) ||
+		if ((listed == NIL && pattern == nullptr) || list_member_ptr(listed, column) ||
 			(pattern && regex_find(pattern, column->name, strlen(column->name), 0)))
 			columns = lappend(columns, column);
 	}
@@ -83,7 +83,7 @@ choose_inputs(Pipeline *pipeline, PythonStep *python, const Access *access,
 
 		if (column && list_member_ptr(visible, column))
 			python_add_input(python, name, column->value);
-		else if (column == NULL && !is_new && pipeline->options->missing_as_empty)
+		else if (column == nullptr && !is_new && pipeline->options->missing_as_empty)
 			python_add_input(python, name, sql_null(TEXTOID));
 	}
 
@@ -188,7 +188,7 @@ write_row(Pipeline *pipeline, const PythonStep *python, const Access *access,
 	}
 	foreach_ptr(PythonOutput, output, python->outputs)
 		replaced = list_delete_ptr(
-			replaced, column_write(pipeline, output->name, output->value, NULL));
+			replaced, column_write(pipeline, output->name, output->value, nullptr));
 	foreach_ptr(Column, column, replaced)
 		column_drop(pipeline, column);
 }
@@ -204,7 +204,7 @@ report_udf(Pipeline *pipeline, const PythonStep *python, const Access *access,
 	report_note(report,
 				psprintf("%s%s mode; %s", signature->frames ? "vectorized " : "",
 						 signature_mode_name(signature), python_reads(python)),
-				NULL);
+				nullptr);
 
 	if (python->is_rowwise)
 		report_note(
@@ -212,7 +212,7 @@ report_udf(Pipeline *pipeline, const PythonStep *python, const Access *access,
 			signature->mode == MODE_CELL || access->returns_row
 				? "row-wise, so filters and parallel workers pass it"
 				: "row-wise, so parallel workers pass it, but filters on the columns it returns do not",
-			NULL);
+			nullptr);
 	else
 		report_note(
 			report,
@@ -221,23 +221,23 @@ report_udf(Pipeline *pipeline, const PythonStep *python, const Access *access,
 								 : psprintf("the code %s",
 											signature->frames ? "is vectorized" : state)),
 			is_declared
-				? NULL
+				? nullptr
 				: "If each row's result depends on that row alone, set rowwise to true.");
 
 	if (signature->frames && !signature->retries && is_tolerant(pipeline->step))
 		report_note(report,
 					psprintf("the code %s, so an error marks its whole batch", state),
-					NULL);
+					nullptr);
 
 	if (!access->is_known &&
 		list_length(signature->inputs) == list_length(pipeline->columns) &&
 		list_length(signature->inputs) > 1)
 		report_note(
-			report, NULL,
+			report, nullptr,
 			"To send fewer columns, name each as row[\"name\"] or set sourceColumnsList.");
 	if (!signature->frames && (signature->integers || signature->floats))
-		report_note(report, NULL, "Arithmetic is faster with vectorize set to true.");
-	report_note(report, NULL,
+		report_note(report, nullptr, "Arithmetic is faster with vectorize set to true.");
+	report_note(report, nullptr,
 				signature->mode == MODE_ROWS ? "A fold or split step would run in SQL."
 											 : "A formula would run in SQL.");
 }
@@ -265,7 +265,7 @@ compile_python_udf(Pipeline *pipeline, const Step *step)
 	ScriptValue *description = python_describe(pipeline, &python);
 	const char *state = DESCRIBED(script_string, "state");
 	Access access = {
-		script_member(description, "reads") != NULL,
+		script_member(description, "reads") != nullptr,
 		DESCRIBED(script_boolean, "returns_row"), DESCRIBED(script_strings, "reads"),
 		DESCRIBED(script_strings, "writes"), DESCRIBED(script_strings, "deletes")};
 
@@ -294,14 +294,14 @@ compile_python_udf(Pipeline *pipeline, const Step *step)
 
 	if (signature->mode == MODE_CELL)
 		column_write(pipeline, step_string(step, "column"),
-					 ((PythonOutput *) linitial(python.outputs))->value, NULL);
+					 ((PythonOutput *) linitial(python.outputs))->value, nullptr);
 	else if (signature->mode == MODE_ROW)
 		write_row(pipeline, &python, &access, visible);
 	else
 		python_replace_columns(pipeline, &python);
 
 	if (python.error)
-		column_write(pipeline, step_string(step, "errorColumn"), python.error, NULL);
+		column_write(pipeline, step_string(step, "errorColumn"), python.error, nullptr);
 }
 
 /* clang-format off */
@@ -311,21 +311,21 @@ const Processor python_udf_processors[] = {
 		.summary = "Calls a Python function on each row, or on batches of rows.",
 		.notes = "See [Python steps](python.md). `prepare.python()` builds this step without JSON escapes.",
 		.params = PARAMS(
-			CHOICE("mode", "CELL|ROW|MULTI_ROWS", NULL, "The function returns a value, a row, or a list of rows."),
+			CHOICE("mode", "CELL|ROW|MULTI_ROWS", nullptr, "The function returns a value, a row, or a list of rows."),
 			REQUIRED("pythonSourceCode", PARAM_STRING, "Defines `process`."),
-			OPTIONAL("column", PARAM_COLUMN, NULL, "With `CELL`: the output, placed last."),
+			OPTIONAL("column", PARAM_COLUMN, nullptr, "With `CELL`: the output, placed last."),
 			OPTIONAL("vectorize", PARAM_BOOLEAN, "false", "Pass batches of pandas columns."),
-			OPTIONAL("vectorSize", PARAM_INTEGER, NULL, "Rows per batch; 65,536 if absent."),
-			OPTIONAL("sourceColumnsList", PARAM_COLUMNS, NULL, "The only columns that the code gets."),
-			OPTIONAL("sourceColumnsPattern", PARAM_REGEX, NULL, "The same, by whole name."),
-			OPTIONAL("errorColumn", PARAM_COLUMN, NULL, "Receives the message of a row's exception."),
-			OPTIONAL("stopOnError", PARAM_BOOLEAN, NULL, "Fail at the first exception; true unless `errorColumn` is given."),
-			OPTIONAL("rowwise", PARAM_BOOLEAN, NULL, "Whether each result depends on its row alone; if absent, true only where that can be proven."),
+			OPTIONAL("vectorSize", PARAM_INTEGER, nullptr, "Rows per batch; 65,536 if absent."),
+			OPTIONAL("sourceColumnsList", PARAM_COLUMNS, nullptr, "The only columns that the code gets."),
+			OPTIONAL("sourceColumnsPattern", PARAM_REGEX, nullptr, "The same, by whole name."),
+			OPTIONAL("errorColumn", PARAM_COLUMN, nullptr, "Receives the message of a row's exception."),
+			OPTIONAL("stopOnError", PARAM_BOOLEAN, nullptr, "Fail at the first exception; true unless `errorColumn` is given."),
+			OPTIONAL("rowwise", PARAM_BOOLEAN, nullptr, "Whether each result depends on its row alone; if absent, true only where that can be proven."),
 			PYTHON_TYPE_PARAMS,
 			IGNORED("usePythonUnicode"), IGNORED("useKernel"), IGNORED("envSelection"), IGNORED("fixedEnvName")),
 		.example = EXAMPLE({"mode": "CELL", "column": "initials", "pythonSourceCode": "def process(row):\n    return ''.join(word[0] for word in row['name'].split())"}),
 		.compile = compile_python_udf,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -13,7 +13,7 @@
 #include "processors/actions.h"
 #include "processors/operands.h"
 
-/* Either bound may be NULL.  NaN and the infinities are in no range. */
+/* Either bound may be nullptr.  NaN and the infinities are in no range. */
 typedef struct Range
 {
 	const char *lower;
@@ -98,7 +98,7 @@ compile_min_max(Pipeline *pipeline, const Step *step)
 	const char *lower = step_decimal(step, "lowerBound");
 	const char *upper = step_decimal(step, "upperBound");
 
-	if (lower == NULL && upper == NULL)
+	if (lower == nullptr && upper == nullptr)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("\"lowerBound\" or \"upperBound\" is required")));
 	check_bounds(lower, upper);
@@ -148,14 +148,14 @@ custom_bin(const Step *step, SqlExpr *cell)
 						   script_decimal(script_member(bin, "sup"), "sup"),
 						   script_string(script_member(bin, "name"), "name"));
 	}
-	return sql_case(TEXTOID, branches, NULL);
+	return sql_case(TEXTOID, branches, nullptr);
 }
 
 static const char *
 enabled_bound(const Step *step, const char *use, const char *name)
 {
 	if (!step_boolean(step, use))
-		return NULL;
+		return nullptr;
 	return step_has(step, name) ? step_decimal(step, name) : "0";
 }
 
@@ -179,15 +179,15 @@ even_bin(const Step *step, SqlExpr *cell)
 	SqlExpr *number = cell_number(cell);
 	List *branches = NIL;
 
-	if (width == NULL || compare_decimals(width, "0") <= 0)
+	if (width == nullptr || compare_decimals(width, "0") <= 0)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("\"width\" must be a number above zero")));
 	check_bounds(min, max);
 
 	if (min)
-		branches = add_bin(branches, cell, number, NULL, min, "");
+		branches = add_bin(branches, cell, number, nullptr, min, "");
 	if (max)
-		branches = add_bin(branches, cell, number, max, NULL, "");
+		branches = add_bin(branches, cell, number, max, nullptr, "");
 	return sql_case(TEXTOID, branches,
 					sql_call(TEXTOID, "prepare.bin_label", binned_value(cell),
 							 sql_string(width), sql_string(min ? min : "0")));
@@ -205,8 +205,8 @@ compile_binner(Pipeline *pipeline, const Step *step)
 
 /* clang-format off */
 #define RANGE_PARAMS \
-	OPTIONAL("min", PARAM_NUMBER, NULL, "The lowest value that matches."), \
-	OPTIONAL("max", PARAM_NUMBER, NULL, "The highest value that matches."), \
+	OPTIONAL("min", PARAM_NUMBER, nullptr, "The lowest value that matches."), \
+	OPTIONAL("max", PARAM_NUMBER, nullptr, "The highest value that matches."), \
 	OPTIONAL("includeEmptyValues", PARAM_BOOLEAN, "false", "Empty cells match too.")
 
 const Processor ranges_processors[] = {
@@ -214,7 +214,7 @@ const Processor ranges_processors[] = {
 		.name = "FilterOnNumericalRange",
 		.summary = "Keeps, removes or clears what lies in a range of numbers.",
 		.notes = "Both bounds are included, and either may be left out. Text that is not a plain number, NaN and the infinities are in no range.",
-		.params = PARAMS(SCOPE_PARAMS, RANGE_PARAMS, ACTION_PARAMS(NULL)),
+		.params = PARAMS(SCOPE_PARAMS, RANGE_PARAMS, ACTION_PARAMS(nullptr)),
 		.example = EXAMPLE({"columns": ["qty"], "min": 1, "max": 10, "action": "KEEP_ROW"}),
 		.compile = compile_range_filter,
 	},
@@ -232,8 +232,8 @@ const Processor ranges_processors[] = {
 		.notes = "Empty cells, NaN and text that is not a number stay. An integer column widens to hold a bound with a fraction.",
 		.params = PARAMS(
 			REQUIRED("columns", PARAM_COLUMNS, "The columns to change."),
-			OPTIONAL("lowerBound", PARAM_NUMBER, NULL, "The lowest value allowed."),
-			OPTIONAL("upperBound", PARAM_NUMBER, NULL, "The highest value allowed."),
+			OPTIONAL("lowerBound", PARAM_NUMBER, nullptr, "The lowest value allowed."),
+			OPTIONAL("upperBound", PARAM_NUMBER, nullptr, "The highest value allowed."),
 			OPTIONAL("clear", PARAM_BOOLEAN, "false", "Empty the cells of outliers.")),
 		.example = EXAMPLE({"columns": ["price"], "lowerBound": "0", "upperBound": "15"}),
 		.compile = compile_min_max,
@@ -245,18 +245,18 @@ const Processor ranges_processors[] = {
 			"The arithmetic is decimal, so 0.3 is in `0.3 : 0.4`. The first custom bin that fits wins. A cell in no bin gives an empty cell.",
 		.params = PARAMS(
 			REQUIRED("input", PARAM_COLUMN, "The numbers."),
-			OPTIONAL("output", PARAM_COLUMN, NULL, "The labels, after the input; else in place."),
-			CHOICE("mode", "WIDTH|CUSTOM", NULL, "Bins of one width, or listed bins."),
-			OPTIONAL("width", PARAM_NUMBER, NULL, "With `WIDTH`: the width of a bin."),
+			OPTIONAL("output", PARAM_COLUMN, nullptr, "The labels, after the input; else in place."),
+			CHOICE("mode", "WIDTH|CUSTOM", nullptr, "Bins of one width, or listed bins."),
+			OPTIONAL("width", PARAM_NUMBER, nullptr, "With `WIDTH`: the width of a bin."),
 			OPTIONAL("useMin", PARAM_BOOLEAN, "false", "Start the bins at `min`, with one bin for all below it."),
-			OPTIONAL("min", PARAM_NUMBER, NULL, "See `useMin`."),
+			OPTIONAL("min", PARAM_NUMBER, nullptr, "See `useMin`."),
 			OPTIONAL("useMax", PARAM_BOOLEAN, "false", "Put all from `max` up in one bin."),
-			OPTIONAL("max", PARAM_NUMBER, NULL, "See `useMax`."),
-			OPTIONAL("bins", PARAM_OBJECTS, NULL, "With `CUSTOM`: each has `inf`, `sup` and `name`, all optional."),
+			OPTIONAL("max", PARAM_NUMBER, nullptr, "See `useMax`."),
+			OPTIONAL("bins", PARAM_OBJECTS, nullptr, "With `CUSTOM`: each has `inf`, `sup` and `name`, all optional."),
 			IGNORED("useDecimalSeparatorFromLocale")),
 		.example = EXAMPLE({"input": "price", "output": "band", "mode": "WIDTH", "width": 5}),
 		.compile = compile_binner,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

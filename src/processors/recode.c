@@ -13,7 +13,7 @@
 #include "sqlgen/match.h"
 
 /* A longer mapping is searched as jsonb, in logarithmic time. */
-#define MAX_CASE_BRANCHES 16
+constexpr int MAX_CASE_BRANCHES = 16;
 
 /* "pairs" alternates keys and results. */
 static SqlExpr *
@@ -29,7 +29,7 @@ mapped_by_case(SqlExpr *key, const List *pairs, const char *otherwise)
 											 : cell_is_empty(key));
 		branches = lappend(branches, cell_constant(list_nth(pairs, i + 1), TEXTOID));
 	}
-	return sql_case(TEXTOID, branches, otherwise[0] ? sql_string(otherwise) : NULL);
+	return sql_case(TEXTOID, branches, otherwise[0] ? sql_string(otherwise) : nullptr);
 }
 
 static SqlExpr *
@@ -110,7 +110,7 @@ const Processor recode_processors[] = {
 			REQUIRED("outputColumn", PARAM_COLUMN, "The result, after the input."),
 			REQUIRED("mapping", PARAM_OBJECTS, "Pairs of `from` and `to`."),
 			NORMALIZATION_PARAM("normalization"),
-			OPTIONAL("defaultValue", PARAM_STRING, NULL, "For cells that match no pair.")),
+			OPTIONAL("defaultValue", PARAM_STRING, nullptr, "For cells that match no pair.")),
 		.example = EXAMPLE({"inputColumn": "country", "outputColumn": "market", "mapping": [{"from": "FR", "to": "Europe"}], "defaultValue": "Overseas"}),
 		.compile = compile_switch_case,
 	},
@@ -122,6 +122,6 @@ const Processor recode_processors[] = {
 		.example = EXAMPLE({"column": "paid"}),
 		.compile = compile_boolean_not,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

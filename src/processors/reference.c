@@ -11,7 +11,7 @@
 #include "util/query.h"
 
 /* So many rows are copied to memory in the time of one search of the primary key. */
-#define ROWS_PER_SEARCH 12
+constexpr int ROWS_PER_SEARCH = 12;
 
 bool
 step_needs_table(Pipeline *pipeline, const char *table, const char *hint)
@@ -45,9 +45,9 @@ reference_lookup(Pipeline *pipeline, ReferenceLookup lookup, const char *alias)
 		sql_call(BOOLOID, "prepare.is_worth_indexing",
 				 sql_string(psprintf("prepare.%s", lookup.table)),
 				 sql_integer((int) (ROWS_PER_SEARCH / lookup.table_fraction)));
-	SqlExpr *value =
-		sql_pinned(sql_call(lookup.in_table->typid, "coalesce",
-							sql_if(is_worth_it, lookup.in_memory, NULL), lookup.in_table));
+	SqlExpr *value = sql_pinned(sql_call(lookup.in_table->typid, "coalesce",
+										 sql_if(is_worth_it, lookup.in_memory, nullptr),
+										 lookup.in_table));
 
 	value->name = alias;
 	return pipeline_value(pipeline, value);

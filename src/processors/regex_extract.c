@@ -66,7 +66,7 @@ is_found(const Extraction *extraction)
 static void
 add_output(Extraction *extraction, const char *name, SqlExpr *value)
 {
-	bool is_new = column_target(extraction->pipeline, name) == NULL;
+	bool is_new = column_target(extraction->pipeline, name) == nullptr;
 	Column *column = column_write(extraction->pipeline, name, value, extraction->last);
 
 	if (is_new)
@@ -112,7 +112,7 @@ take_namesakes(const Extraction *extraction, List *names, int first)
 		if (list_nth(names, i) && strcmp(list_nth(names, i), name) == 0)
 		{
 			values = lappend(values, first_occurrence(extraction, i + 1));
-			lfirst(list_nth_cell(names, i)) = NULL;
+			lfirst(list_nth_cell(names, i)) = nullptr;
 		}
 	}
 	return values;
@@ -127,7 +127,7 @@ compile_grok(Pipeline *pipeline, const Step *step)
 
 	foreach_ptr(const char, name, grok.names)
 	{
-		if (name == NULL)
+		if (name == nullptr)
 			continue;
 
 		List *values = take_namesakes(&extraction, grok.names, foreach_current_index(name));
@@ -151,7 +151,7 @@ const Processor regex_extract_processors[] = {
 		.params = PARAMS(
 			REQUIRED("column", PARAM_COLUMN, "The column to search."),
 			REQUIRED("pattern", PARAM_REGEX, "A Java regular expression with groups."),
-			OPTIONAL("prefix", PARAM_STRING, NULL, "Starts the name of each new column."),
+			OPTIONAL("prefix", PARAM_STRING, nullptr, "Starts the name of each new column."),
 			OPTIONAL("found_col", PARAM_BOOLEAN, "false", "Add the boolean `<prefix>found`, which is false for an empty cell."),
 			OPTIONAL("extractAllOccurrences", PARAM_BOOLEAN, "false", "Give each group over all matches, as a JSON array. It has `null` where the group took no part.")),
 		.example = EXAMPLE({"column": "note", "pattern": "door (?<door>[0-9]+)"}),
@@ -171,6 +171,6 @@ const Processor regex_extract_processors[] = {
 		.example = EXAMPLE({"sourceColumn": "agent", "grokPattern": "%{WORD:program}/%{NUMBER:version}"}),
 		.compile = compile_grok,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -49,9 +49,9 @@ params_json(const ParamSpec *specs)
 	appendStringInfoChar(&json, '[');
 	for (const ParamSpec *spec = specs; spec->name; spec++)
 	{
-		bool required = spec->required || (spec->choices && spec->fallback == NULL);
+		bool required = spec->required || (spec->choices && spec->fallback == nullptr);
 
-		if (spec->type == NULL)
+		if (spec->type == nullptr)
 			continue;
 		appendStringInfo(&json, "%s{\"required\": %s", json.len > 1 ? ", " : "",
 						 required ? "true" : "false");

@@ -23,8 +23,8 @@ round_call(SqlExpr *value, Rounding rounding)
 		value->typid, "prepare.round_number", sql_typed(value),
 		sql_integer(rounding.places),
 		has_mode ? sql_string(list_nth(split_choices(ROUND_MODE_NAMES), rounding.mode))
-				 : NULL,
-		rounding.digits > 0 ? sql_integer(rounding.digits) : NULL);
+				 : nullptr,
+		rounding.digits > 0 ? sql_integer(rounding.digits) : nullptr);
 }
 
 static SqlExpr *
@@ -128,6 +128,6 @@ const Processor round_processors[] = {
 		.example = EXAMPLE({"columns": ["price"], "places": 1}),
 		.compile = compile_round,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

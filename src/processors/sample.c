@@ -14,7 +14,7 @@
 static SqlExpr *
 seeded_hash(const List *values, int64 seed)
 {
-	SqlExpr *only = list_length(values) == 1 ? linitial(values) : NULL;
+	SqlExpr *only = list_length(values) == 1 ? linitial(values) : nullptr;
 	List *fields = NIL;
 
 	/* These give what the hash of a row would, without building one. */
@@ -49,7 +49,7 @@ lot_number(Pipeline *pipeline, int64 seed)
 	/* Identical rows are numbered, so that each is drawn on its own. */
 	SqlExpr *content = sql_shared(seeded_hash(values, seed));
 	SqlExpr *copy = sql_over(sql_verbatim(INT8OID, "row_number()"),
-							 sql_window(list_make1(content), NIL, NULL));
+							 sql_window(list_make1(content), NIL, nullptr));
 
 	return seeded_hash(list_make2(content, copy), seed);
 }
@@ -91,6 +91,6 @@ const Processor sample_processors[] = {
 		.example = EXAMPLE({"method": "random", "rows": 1, "seed": 7}),
 		.compile = compile_sample,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

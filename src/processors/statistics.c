@@ -20,12 +20,12 @@
 #include "processors/operands.h"
 
 /* A subquery repeats earlier ones, so this keeps a chain of them from doubling. */
-#define MAX_SUBQUERY_LENGTH 2000
+constexpr int MAX_SUBQUERY_LENGTH = 2000;
 
 /* Each subquery costs the parser memory for every column of the source. */
-#define MAX_REREAD_COLUMNS 20000
+constexpr int MAX_REREAD_COLUMNS = 20'000;
 
-/* The current rows again, with the value as c1; NULL unless that is cheap and safe. */
+/* The current rows again, with the value as c1; nullptr unless that is cheap and safe. */
 static SqlExpr *
 second_reading(Pipeline *pipeline, SqlExpr *value)
 {
@@ -34,15 +34,15 @@ second_reading(Pipeline *pipeline, SqlExpr *value)
 	if ((kind != RELKIND_RELATION && kind != RELKIND_PARTITIONED_TABLE &&
 		 kind != RELKIND_MATVIEW) ||
 		pipeline->query->last_pinned >= 0 || pipeline->query->joins > 0)
-		return NULL;
+		return nullptr;
 
 	pipeline->reread_columns += list_length(pipeline->columns);
 	if (pipeline->reread_columns > MAX_REREAD_COLUMNS)
-		return NULL;
+		return nullptr;
 
 	char *rows = pipeline_select(pipeline, list_make1(pipeline_value(pipeline, value)));
 
-	return strlen(rows) <= MAX_SUBQUERY_LENGTH ? sql_verbatim(InvalidOid, rows) : NULL;
+	return strlen(rows) <= MAX_SUBQUERY_LENGTH ? sql_verbatim(InvalidOid, rows) : nullptr;
 }
 
 static SqlExpr *
@@ -61,7 +61,7 @@ finite_number(SqlExpr *cell)
 	List *tests = list_concat(number_compare_special(cell, ">", "-Infinity"),
 							  number_compare_special(cell, "<", "Infinity"));
 
-	return tests ? sql_if(sql_and(tests), cell, NULL) : cell_number(cell);
+	return tests ? sql_if(sql_and(tests), cell, nullptr) : cell_number(cell);
 }
 
 /* A type that holds both the cell and a mean of such cells. */
@@ -176,7 +176,7 @@ is_frequent_by_window(const Step *step, SqlExpr *key)
 	SqlExpr *frequency =
 		aggregate_of_partition(AGGREGATE_COUNT, key, list_make1(sort_key(key)));
 	SqlExpr *ranking =
-		sql_window(NIL, list_make2(descending(frequency), sort_key(key)), NULL);
+		sql_window(NIL, list_make2(descending(frequency), sort_key(key)), nullptr);
 
 	return ranks_high_enough(
 		step,
@@ -208,7 +208,7 @@ static SqlExpr *
 is_frequent_by_join(Pipeline *pipeline, SqlExpr *key, SqlExpr *rows)
 {
 	SqlJoin *join = sql_join(pipeline->query, "LEFT JOIN",
-							 frequent_values(pipeline->step, key, rows), NULL);
+							 frequent_values(pipeline->step, key, rows), nullptr);
 	SqlExpr *match = sql_join_column(join, "c1", key->typid, -1, key->collation);
 
 	join->on = sql_compare(key, "=", match);
@@ -264,7 +264,7 @@ compile_ntile(Pipeline *pipeline, const Step *step)
 			order = lcons(cell_numeric(column->value), order);
 
 		SqlExpr *bucket = sql_over(sql_call(INT4OID, "ntile", buckets),
-								   sql_window(NIL, list_concat(order, ties), NULL));
+								   sql_window(NIL, list_concat(order, ties), nullptr));
 
 		column_output(pipeline, column, step_scope_output(pipeline, "outCol"),
 					  sql_cast(bucket, INT8OID));
@@ -280,8 +280,8 @@ const Processor statistics_processors[] = {
 			"and make an integer column `double precision`, or `numeric` if it was `bigint`. The median of an even count is the midpoint. "
 			"Of equally frequent values the smallest wins.",
 		.params = PARAMS(SCOPE_PARAMS,
-			OPTIONAL("column", PARAM_COLUMN, NULL, "One column, in place of `columns`."),
-			CHOICE("mode", "MEAN|MEDIAN|MODE", NULL, "The value to fill with.")),
+			OPTIONAL("column", PARAM_COLUMN, nullptr, "One column, in place of `columns`."),
+			CHOICE("mode", "MEAN|MEDIAN|MODE", nullptr, "The value to fill with.")),
 		.example = EXAMPLE({"columns": ["price"], "mode": "MEDIAN"}),
 		.compile = compile_fill_computed,
 	},
@@ -291,10 +291,10 @@ const Processor statistics_processors[] = {
 		.notes = "Values are counted at each read, and ranked by frequency, then by value. Empty cells are not counted, and stay. "
 			"With `CUM_RATIO`, the value that takes the running share above the ratio is the last to stay.",
 		.params = PARAMS(SCOPE_PARAMS,
-			CHOICE("thresholdMode", "COUNT|CUM_RATIO", NULL, "Keep a number of values, or a share of the rows."),
+			CHOICE("thresholdMode", "COUNT|CUM_RATIO", nullptr, "Keep a number of values, or a share of the rows."),
 			OPTIONAL("countThreshold", PARAM_INTEGER, "10", "With `COUNT`: how many values stay."),
 			OPTIONAL("cumRatioThreshold", PARAM_NUMBER, "0.8", "With `CUM_RATIO`: the share, from 0 to 1."),
-			OPTIONAL("replacementValue", PARAM_STRING, NULL, "What the other values become.")),
+			OPTIONAL("replacementValue", PARAM_STRING, nullptr, "What the other values become.")),
 		.example = EXAMPLE({"columns": ["country"], "thresholdMode": "COUNT", "countThreshold": 1, "replacementValue": "other"}),
 		.compile = compile_merge_long_tail,
 	},
@@ -305,10 +305,10 @@ const Processor statistics_processors[] = {
 			"Empty cells come last, and get a bucket too. Equal values may fall in two buckets, by the row order.",
 		.params = PARAMS(SCOPE_PARAMS,
 			OPTIONAL("n", PARAM_INTEGER, "100", "The number of buckets."),
-			OPTIONAL("outCol", PARAM_COLUMN, NULL, "For a single column: the result, after it; else in place.")),
+			OPTIONAL("outCol", PARAM_COLUMN, nullptr, "For a single column: the result, after it; else in place.")),
 		.example = EXAMPLE({"columns": ["price"], "n": 4, "outCol": "quartile"}),
 		.compile = compile_ntile,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -8,10 +8,10 @@
 #include "compiler/processor.h"
 
 #define CLASS(class) (1 << (class))
-#define NUMBERS (CLASS(CELL_INTEGER) | CLASS(CELL_FLOAT) | CLASS(CELL_NUMERIC))
-#define NUMBERS_AND_DATES                                                                  \
-	(NUMBERS | CLASS(CELL_DATE) | CLASS(CELL_TIMESTAMP) | CLASS(CELL_TIMESTAMPTZ))
-#define SCALARS (NUMBERS_AND_DATES | CLASS(CELL_BOOLEAN))
+constexpr int NUMBERS = CLASS(CELL_INTEGER) | CLASS(CELL_FLOAT) | CLASS(CELL_NUMERIC);
+constexpr int NUMBERS_AND_DATES =
+	NUMBERS | CLASS(CELL_DATE) | CLASS(CELL_TIMESTAMP) | CLASS(CELL_TIMESTAMPTZ);
+constexpr int SCALARS = NUMBERS_AND_DATES | CLASS(CELL_BOOLEAN);
 
 typedef struct Transform
 {
@@ -43,7 +43,7 @@ static void
 compile_string_transformer(Pipeline *pipeline, const Step *step)
 {
 	const Transform *transform = transforms;
-	SqlExpr *limit = NULL;
+	SqlExpr *limit = nullptr;
 
 	while (!step_chose(step, "mode", transform->mode))
 		transform++;
@@ -78,11 +78,11 @@ const Processor string_transform_processors[] = {
 			"`UNICODE_DECODE` reads `\\u00e9`, `\\U000000e9` and `\\u{e9}`; the four-digit mode reads only the first.\n\n"
 			"A number, date or boolean column keeps its type unless the mode changes what it says: `TRUNCATE`, `URL_ENCODE` of a time, or capitals in a boolean.",
 		.params = PARAMS(SCOPE_PARAMS,
-			CHOICE("mode", "TO_UPPER|TO_LOWER|TRIM|CAPITALIZE|CAPITALIZE_FULLY|NORMALIZE|NORMALIZE_SQLLIKE|TRUNCATE|URL_ENCODE|URL_DECODE|XML_ESCAPE|XML_UNESCAPE|UNICODE_ENCODE|UNICODE_DECODE|UNICODE_DECODE_4_DIGITS_ONLY", NULL, "What to do."),
-			OPTIONAL("truncate_limit", PARAM_INTEGER, NULL, "Required with `TRUNCATE`: the characters to keep.")),
+			CHOICE("mode", "TO_UPPER|TO_LOWER|TRIM|CAPITALIZE|CAPITALIZE_FULLY|NORMALIZE|NORMALIZE_SQLLIKE|TRUNCATE|URL_ENCODE|URL_DECODE|XML_ESCAPE|XML_UNESCAPE|UNICODE_ENCODE|UNICODE_DECODE|UNICODE_DECODE_4_DIGITS_ONLY", nullptr, "What to do."),
+			OPTIONAL("truncate_limit", PARAM_INTEGER, nullptr, "Required with `TRUNCATE`: the characters to keep.")),
 		.example = EXAMPLE({"columns": ["name"], "mode": "TRIM"}),
 		.compile = compile_string_transformer,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

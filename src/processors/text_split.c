@@ -11,7 +11,7 @@
 #include "sqlgen/match.h"
 
 /* Up to this many, finding each chunk afresh is quicker than making an array. */
-#define MAX_DIRECT_CHUNKS 4
+constexpr int MAX_DIRECT_CHUNKS = 4;
 
 static void
 compile_column_splitter(Pipeline *pipeline, const Step *step)
@@ -76,7 +76,7 @@ enabled_separators(const Step *step)
 	foreach_ptr(ScriptValue, item, script_items(step_param(step, "separators")))
 	{
 		bool is_object = item->kind == SCRIPT_OBJECT;
-		ScriptValue *enabled = is_object ? script_member(item, "enabled") : NULL;
+		ScriptValue *enabled = is_object ? script_member(item, "enabled") : nullptr;
 		const char *value =
 			script_string(is_object ? script_member(item, "value") : item, "value");
 
@@ -128,7 +128,7 @@ const Processor text_split_processors[] = {
 			CHOICE("target", "COLUMNS|JSON", "COLUMNS", "What to make."),
 			OPTIONAL("keepEmptyChunks", PARAM_BOOLEAN, "false", "Keep empty chunks in their places."),
 			OPTIONAL("limitOutput", PARAM_BOOLEAN, "false", "Keep only some chunks."),
-			OPTIONAL("limit", PARAM_INTEGER, NULL, "How many."),
+			OPTIONAL("limit", PARAM_INTEGER, nullptr, "How many."),
 			CHOICE("startFrom", "beginning|end", "beginning", "Keep the first or the last ones. Either way they stay in order.")),
 		.example = EXAMPLE({"inCol": "tags", "separator": ",", "outColPrefix": "tag_"}),
 		.compile = compile_column_splitter,
@@ -141,16 +141,16 @@ const Processor text_split_processors[] = {
 		.params = PARAMS(
 			REQUIRED("inCol", PARAM_COLUMN, "The text."),
 			REQUIRED("outCol", PARAM_COLUMN, "The chunk, placed after it."),
-			OPTIONAL("chunkIdCol", PARAM_COLUMN, NULL, "A column for the chunk's number within its text, from 0."),
+			OPTIONAL("chunkIdCol", PARAM_COLUMN, nullptr, "A column for the chunk's number within its text, from 0."),
 			OPTIONAL("chunkSize", PARAM_INTEGER, "4000", "The most characters in a chunk."),
 			OPTIONAL("chunkOverlap", PARAM_INTEGER, "200", "The most that it repeats from the one before. Less than `chunkSize`."),
-			OPTIONAL("separators", PARAM_OBJECTS, NULL, "Each a `value` and `enabled`, best first. By default a blank line, a line break, a space and `\"\"`, which cuts anywhere."),
+			OPTIONAL("separators", PARAM_OBJECTS, nullptr, "Each a `value` and `enabled`, best first. By default a blank line, a line break, a space and `\"\"`, which cuts anywhere."),
 			OPTIONAL("isRegex", PARAM_BOOLEAN, "false", "Separators are regular expressions."),
 			OPTIONAL("keepSeparator", PARAM_BOOLEAN, "true", "A separator starts the piece after it. Otherwise it is dropped where chunks meet."),
 			OPTIONAL("stripWhitespace", PARAM_BOOLEAN, "true", "Trim chunks, and drop those left empty.")),
 		.example = EXAMPLE({"inCol": "note", "outCol": "chunk", "chunkSize": 20, "chunkOverlap": 5}),
 		.compile = compile_chunks,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

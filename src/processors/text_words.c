@@ -32,7 +32,7 @@ step_can_simplify(Pipeline *pipeline)
 		step_unsupported(
 			pipeline, problem,
 			"Turn that param off. Stop words can be added as a file LANGUAGE.stop in the server's folder tsearch_data.");
-	return problem == NULL;
+	return problem == nullptr;
 }
 
 static List *
@@ -115,12 +115,12 @@ compile_ngrams(Pipeline *pipeline, const Step *step)
 /* clang-format off */
 #define WORD_PARAMS(simplifies) \
 	REQUIRED("inCol", PARAM_COLUMN, "The text."), \
-	OPTIONAL("outCol", PARAM_COLUMN, NULL, "A new column, placed after it. By default the work is in place."), \
+	OPTIONAL("outCol", PARAM_COLUMN, nullptr, "A new column, placed after it. By default the work is in place."), \
 	SIMPLIFICATION_PARAMS(simplifies)
 
 #define TOKEN_PARAMS \
 	CHOICE("operation", "TO_JSON|FOLD|SPLIT", "TO_JSON", "Give a JSON array, a row for each, or a column for each."), \
-	OPTIONAL("prefix", PARAM_STRING, NULL, "With `SPLIT`: comes before each column's number, from 0. By default the input's name and `_`.")
+	OPTIONAL("prefix", PARAM_STRING, nullptr, "With `SPLIT`: comes before each column's number, from 0. By default the input's name and `_`.")
 
 const Processor text_words_processors[] = {
 	{
@@ -152,6 +152,6 @@ const Processor text_words_processors[] = {
 		.example = EXAMPLE({"inCol": "note", "outCol": "pairs"}),
 		.compile = compile_ngrams,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -43,7 +43,7 @@ compile_unfold(Pipeline *pipeline, const Step *step)
 	{
 		SqlExpr *is_this =
 			sql_compare(number, "=", sql_integer(foreach_current_index(name) + 1));
-		SqlExpr *flag = sql_if(is_this, sql_bigint(1), NULL);
+		SqlExpr *flag = sql_if(is_this, sql_bigint(1), nullptr);
 
 		after = discover_write(pipeline, unfolding.prefix, name, flag, after);
 	}
@@ -108,7 +108,7 @@ compile_array_unfold(Pipeline *pipeline, const Step *step)
 /* The actions are in the order of Overflow, and then a synonym for the last. */
 #define UNFOLD_PARAMS \
 	REQUIRED("column", PARAM_COLUMN, "The column whose values name the new ones."), \
-	OPTIONAL("prefix", PARAM_STRING, NULL, "Goes before each value. The JSON value `true` means `<column>_`."), \
+	OPTIONAL("prefix", PARAM_STRING, nullptr, "Goes before each value. The JSON value `true` means `<column>_`."), \
 	OPTIONAL("limit", PARAM_INTEGER, "100", "The most columns to make; 0 for no limit."), \
 	CHOICE("overflowAction", "ERROR|WARNING|KEEP|CLIP|TRUNCATE", "ERROR", "Past the limit: fail, make them all with or without a warning, or make only the first.")
 
@@ -144,6 +144,6 @@ const Processor unfold_processors[] = {
 		.example = EXAMPLE({"column": "items", "prefix": "item_"}),
 		.compile = compile_array_unfold,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

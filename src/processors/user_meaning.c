@@ -46,7 +46,7 @@ user_meaning_read(const char *id)
 				 quote_literal_cstr(id)));
 
 	if (rows == NIL)
-		return NULL;
+		return nullptr;
 
 	meaning->id = id;
 	meaning->kind = common_choice(id, rows, 0, "kind", KIND_CHOICES);

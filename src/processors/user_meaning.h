@@ -25,7 +25,7 @@ typedef struct UserMeaning
 	List *labels; /* of a mapping, one for each key */
 } UserMeaning;
 
-/* NULL if there is none.  Rows that contradict each other are an error. */
+/* nullptr if there is none.  Rows that contradict each other are an error. */
 extern UserMeaning *user_meaning_read(const char *id);
 
 extern List *user_meaning_ids(void);

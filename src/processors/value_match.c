@@ -38,7 +38,7 @@ note_impossible_values(const ValueTest *test, const SqlExpr *cell)
 	{
 		if (value[0] && !match_is_possible(cell, match_spelling(cell, value), test->mode))
 		{
-			report_note(test->pipeline->report, NULL,
+			report_note(test->pipeline->report, nullptr,
 						psprintf("No value of type %s is written \"%s\".",
 								 format_type_be(cell->typid), value));
 			return;
@@ -89,7 +89,7 @@ count_matches(SqlExpr *cell, const char *pattern, MatchMode mode)
 	return sql_case(INT8OID,
 					list_make4(match_any(cell, list_make1((void *) pattern), mode),
 							   sql_bigint(1), cell_is_filled(cell), sql_bigint(0)),
-					NULL);
+					nullptr);
 }
 
 static void
@@ -116,7 +116,7 @@ const Processor value_match_processors[] = {
 		.summary = "Keeps or removes rows, or clears cells, that match some values.",
 		.notes = "The test is on the cell's text, so `1` does not match `1.0`, except in a float or `numeric` column; the report hints at a value that the column's type cannot have. "
 			"An exact match of whole cells can use an index on the column, whatever its type. Values may hold `${variables}`.",
-		.params = ON_VALUE_PARAMS(NULL),
+		.params = ON_VALUE_PARAMS(nullptr),
 		.example = EXAMPLE({"columns": ["country"], "values": ["FR", "DE"], "action": "KEEP_ROW"}),
 		.compile = compile_on_value,
 	},
@@ -140,6 +140,6 @@ const Processor value_match_processors[] = {
 		.example = EXAMPLE({"inCol": "note", "outCol": "spaces", "pattern": " ", "matchingMode": "SUBSTRING"}),
 		.compile = compile_match_counter,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -12,7 +12,7 @@
 
 typedef struct Part
 {
-	const char *param; /* the switch, or NULL if it is always written */
+	const char *param; /* the switch, or nullptr if it is always written */
 	const char *suffix;
 	const char *function;
 	Oid typid;
@@ -27,7 +27,7 @@ write_parts(Pipeline *pipeline, const Part *parts)
 
 	for (const Part *part = parts; part->suffix; part++)
 	{
-		if (part->param == NULL || step_boolean(pipeline->step, part->param))
+		if (part->param == nullptr || step_boolean(pipeline->step, part->param))
 			after = column_write(pipeline, psprintf("%s_%s", input->name, part->suffix),
 								 sql_call(part->typid, part->function, text), after);
 	}
@@ -43,7 +43,7 @@ compile_url_splitter(Pipeline *pipeline, const Step *step)
 		{"extractPath", "path", "prepare.url_path", TEXTOID},
 		{"extractQueryString", "querystring", "prepare.url_query", TEXTOID},
 		{"extractAnchor", "anchor", "prepare.url_anchor", TEXTOID},
-		{0}};
+		{}};
 
 	write_parts(pipeline, parts);
 }
@@ -51,9 +51,10 @@ compile_url_splitter(Pipeline *pipeline, const Step *step)
 static void
 compile_email_splitter(Pipeline *pipeline, const Step *step)
 {
-	static const Part parts[] = {{NULL, "localpart", "prepare.email_local_part", TEXTOID},
-								 {NULL, "domain", "prepare.email_domain", TEXTOID},
-								 {0}};
+	static const Part parts[] = {
+		{nullptr, "localpart", "prepare.email_local_part", TEXTOID},
+		{nullptr, "domain", "prepare.email_domain", TEXTOID},
+		{}};
 
 	write_parts(pipeline, parts);
 }
@@ -112,7 +113,7 @@ compile_visitor_id(Pipeline *pipeline, const Step *step)
 						errhint("Set \"ipColumn\" or \"userAgentColumn\".")));
 
 	column_write(pipeline, step_string(step, "outputColumn"),
-				 sql_call_list(TEXTOID, "prepare.visitor_id", cells), NULL);
+				 sql_call_list(TEXTOID, "prepare.visitor_id", cells), nullptr);
 }
 
 /* clang-format off */
@@ -138,7 +139,7 @@ const Processor web_processors[] = {
 		.notes = "The keys are found in the data when the recipe is compiled; a later new one is an error until `refresh`. The columns follow the input. Keys and values are URL-decoded, except those with a broken escape. The last value of a repeated key wins. A leading `?` and parts without `=` are ignored.",
 		.params = PARAMS(
 			REQUIRED("column", PARAM_COLUMN, "The query strings."),
-			OPTIONAL("prefix", PARAM_STRING, NULL, "Goes before each key, in the column's name.")),
+			OPTIONAL("prefix", PARAM_STRING, nullptr, "Goes before each key, in the column's name.")),
 		.example = EXAMPLE({"column": "query", "prefix": "q_"}),
 		.compile = compile_query_splitter,
 	},
@@ -164,13 +165,13 @@ const Processor web_processors[] = {
 		.notes = "The id is 32 hexadecimal digits of a digest of the cells, and empty if they all are. It differs from Dataiku's ids. It does not hide the address, which can be found by trying them all.",
 		.params = PARAMS(
 			REQUIRED("outputColumn", PARAM_COLUMN, "The id, placed last."),
-			OPTIONAL("ipColumn", PARAM_COLUMN, NULL, "The IP address."),
-			OPTIONAL("userAgentColumn", PARAM_COLUMN, NULL, "The User-Agent header."),
-			OPTIONAL("browserLanguageColumn", PARAM_COLUMN, NULL, "The browser's language."),
-			OPTIONAL("timezoneOffsetColumn", PARAM_COLUMN, NULL, "The browser's time zone offset.")),
+			OPTIONAL("ipColumn", PARAM_COLUMN, nullptr, "The IP address."),
+			OPTIONAL("userAgentColumn", PARAM_COLUMN, nullptr, "The User-Agent header."),
+			OPTIONAL("browserLanguageColumn", PARAM_COLUMN, nullptr, "The browser's language."),
+			OPTIONAL("timezoneOffsetColumn", PARAM_COLUMN, nullptr, "The browser's time zone offset.")),
 		.example = EXAMPLE({"outputColumn": "visitor", "ipColumn": "ip", "userAgentColumn": "agent"}),
 		.compile = compile_visitor_id,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

@@ -22,7 +22,7 @@
 #include "sqlgen/date_cell.h"
 
 /* With offsets and times within these, a frame's edge is always a valid timestamp. */
-#define MAX_OFFSET_YEARS 1000
+constexpr int MAX_OFFSET_YEARS = 1000;
 #define SAFE_TIMES "'3700-01-01 BC' AND '293000-01-01'"
 
 typedef struct SortColumn
@@ -35,7 +35,7 @@ typedef struct Window
 {
 	List *partition;
 	List *order;		/* ORDER BY items, which may leave ties */
-	SqlExpr *frame;		/* or NULL */
+	SqlExpr *frame;		/* or nullptr */
 	SqlExpr *range_key; /* in a range frame, what the offsets are measured on */
 	List *peers;		/* and the values on which its tied rows agree */
 } Window;
@@ -62,7 +62,7 @@ sort_columns(Pipeline *pipeline, const Step *step)
 			script_check_keys(item, "orderBy", "column|descending");
 			name = script_member(item, "column");
 		}
-		if (name == NULL)
+		if (name == nullptr)
 			ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 							errmsg("each object in \"orderBy\" needs a \"column\"")));
 		column->cell = column_read(pipeline, script_string(name, "orderBy"))->value;
@@ -79,7 +79,7 @@ order_item(const SortColumn *column, SqlExpr *key)
 	return column->is_descending ? descending(key) : key;
 }
 
-/* The text of an offset; NULL for no limit. */
+/* The text of an offset; nullptr for no limit. */
 static const char *
 offset_text(const ScriptValue *frame, const char *name, const char *fallback)
 {
@@ -87,19 +87,19 @@ offset_text(const ScriptValue *frame, const char *name, const char *fallback)
 
 	if (text[0] == '\0')
 		return fallback;
-	return pg_strcasecmp(text, "unbounded") == 0 ? NULL : text;
+	return pg_strcasecmp(text, "unbounded") == 0 ? nullptr : text;
 }
 
 static bool
 is_number(const char *text)
 {
-	return parse_numeric(text, (int) strlen(text)) != NULL;
+	return parse_numeric(text, (int) strlen(text)) != nullptr;
 }
 
 static bool
 is_integer(const char *text)
 {
-	return convert_constant(text, INT8OID) != NULL;
+	return convert_constant(text, INT8OID) != nullptr;
 }
 
 /* No limit counts as above zero. */
@@ -111,7 +111,7 @@ offset_sign(const char *text)
 	return text && text[0] == '-' ? -1 : 1;
 }
 
-static void
+[[noreturn]] static void
 bad_offset(const char *name, const char *text, const char *expected)
 {
 	ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -126,7 +126,7 @@ time_offset(const char *name, const char *text)
 	const char *input =
 		convert_constant(is_number(text) ? psprintf("%s days", text) : text, INTERVALOID);
 
-	if (input == NULL || strchr(input, '-') || strstr(input, "infinity"))
+	if (input == nullptr || strchr(input, '-') || strstr(input, "infinity"))
 		bad_offset(name, text, "an interval such as \"7 days\"");
 
 	Interval *span = DatumGetIntervalP(
@@ -157,9 +157,9 @@ number_offset(const char *name, const char *text, OffsetKind kind, const SqlExpr
 		typid = cell_class(key) == CELL_FLOAT ? FLOAT8OID : NUMERICOID;
 
 	const char *input =
-		is_number(text) && text[0] != '-' ? convert_constant(text, typid) : NULL;
+		is_number(text) && text[0] != '-' ? convert_constant(text, typid) : nullptr;
 
-	if (input == NULL)
+	if (input == nullptr)
 		bad_offset(name, text, kind == OFFSET_ROWS ? "a whole number of rows" : "a number");
 	return typid == INT8OID ? sql_decimal(input) : sql_literal(input, typid);
 }
@@ -170,7 +170,7 @@ frame_edge(const char *text, bool is_start, OffsetKind kind, const SqlExpr *key)
 {
 	const char *name = is_start ? "preceding" : "following";
 
-	if (text == NULL)
+	if (text == nullptr)
 		return sql_verbatim(InvalidOid,
 							is_start ? "UNBOUNDED PRECEDING" : "UNBOUNDED FOLLOWING");
 	if (offset_sign(text) == 0)
@@ -197,7 +197,7 @@ time_key(SqlExpr *cell)
 		time = cell_timestamp(cell);
 	return sql_if(
 		sql_template(BOOLOID, "$1 BETWEEN " SAFE_TIMES " OR NOT isfinite($1)", time), time,
-		NULL);
+		nullptr);
 }
 
 /*
@@ -249,8 +249,8 @@ choose_range_key(Window *window, const List *columns, const char *start, const c
 
 	/* With no distance to measure, other text has its place too. */
 	if (cell_class(cell) == CELL_TEXT && !is_distance(start) && !is_distance(end))
-		window->peers = lappend(
-			window->peers, sql_if(cell_is_empty(window->range_key), sort_key(cell), NULL));
+		window->peers = lappend(window->peers, sql_if(cell_is_empty(window->range_key),
+													  sort_key(cell), nullptr));
 	window->order = NIL;
 	foreach_ptr(SqlExpr, key, window->peers)
 		window->order = lappend(window->order, order_item(column, key));
@@ -264,7 +264,7 @@ read_frame(Window *window, const ScriptValue *frame, const List *columns)
 
 	bool is_range = script_member(frame, "mode") &&
 					script_choice(script_member(frame, "mode"), "mode", "rows|range") == 1;
-	const char *start = offset_text(frame, "preceding", NULL);
+	const char *start = offset_text(frame, "preceding", nullptr);
 	const char *end = offset_text(frame, "following", "0");
 	OffsetKind kind =
 		is_range ? choose_range_key(window, columns, start, end) : OFFSET_ROWS;
@@ -289,7 +289,7 @@ total_order(Pipeline *pipeline, const Window *window)
 static SqlExpr *
 framed_window(Pipeline *pipeline, const Window *window, const char *fallback)
 {
-	if (window->range_key || (window->frame == NULL && fallback == NULL))
+	if (window->range_key || (window->frame == nullptr && fallback == nullptr))
 		return sql_window(window->partition, window->order, window->frame);
 	return sql_window(window->partition, total_order(pipeline, window),
 					  window->frame ? window->frame : sql_verbatim(InvalidOid, fallback));
@@ -314,7 +314,7 @@ edge_value(Pipeline *pipeline, const Window *window, const Aggregate *aggregate)
 					framed_window(pipeline, window, WHOLE_PARTITION));
 }
 
-static void
+[[noreturn]] static void
 refuse_frame(const Aggregate *aggregate, const char *frame)
 {
 	ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
@@ -326,7 +326,7 @@ static SqlExpr *
 over_total_order(Pipeline *pipeline, const Window *window, SqlExpr *call)
 {
 	return sql_over(call,
-					sql_window(window->partition, total_order(pipeline, window), NULL));
+					sql_window(window->partition, total_order(pipeline, window), nullptr));
 }
 
 static SqlExpr *
@@ -334,10 +334,10 @@ rank_value(Pipeline *pipeline, const Window *window, const Aggregate *aggregate)
 {
 	Oid typid = aggregate->function >= AGGREGATE_PERCENT_RANK ? FLOAT8OID : INT8OID;
 
-	return sql_over(sql_call_list(typid, aggregate->name, NIL),
+	return sql_over(sql_call(typid, aggregate->name),
 					sql_window(window->partition,
 							   window->order ? window->order : pipeline_row_order(pipeline),
-							   NULL));
+							   nullptr));
 }
 
 static SqlExpr *
@@ -367,10 +367,11 @@ window_value(Pipeline *pipeline, const Window *window, const Aggregate *aggregat
 		case AGGREGATE_LAG:
 		case AGGREGATE_LEAD:
 			cell = cell_or_null(cell);
-			return over_total_order(
-				pipeline, window,
-				sql_call(cell->typid, aggregate->name, cell,
-						 aggregate->number == 1 ? NULL : sql_integer(aggregate->number)));
+			return over_total_order(pipeline, window,
+									sql_call(cell->typid, aggregate->name, cell,
+											 aggregate->number == 1
+												 ? nullptr
+												 : sql_integer(aggregate->number)));
 		case AGGREGATE_ROW_NUMBER:
 			return over_total_order(pipeline, window,
 									sql_verbatim(INT8OID, "row_number()"));
@@ -386,14 +387,14 @@ window_value(Pipeline *pipeline, const Window *window, const Aggregate *aggregat
 			return rank_value(pipeline, window, aggregate);
 		default:
 			return aggregate_of_window(aggregate->function, cell,
-									   framed_window(pipeline, window, NULL));
+									   framed_window(pipeline, window, nullptr));
 	}
 }
 
 static void
 compile_window(Pipeline *pipeline, const Step *step)
 {
-	Window window = {0};
+	Window window = {};
 	List *columns = sort_columns(pipeline, step);
 	List *aggregates = step_aggregates(pipeline, WINDOW_FUNCTIONS);
 	List *values = NIL;
@@ -410,7 +411,7 @@ compile_window(Pipeline *pipeline, const Step *step)
 		values = lappend(values, window_value(pipeline, &window, aggregate));
 	foreach_ptr(Aggregate, aggregate, aggregates)
 		column_write(pipeline, aggregate->output,
-					 list_nth(values, foreach_current_index(aggregate)), NULL);
+					 list_nth(values, foreach_current_index(aggregate)), nullptr);
 }
 
 /* clang-format off */
@@ -428,13 +429,13 @@ const Processor window_processors[] = {
 			"A range is measured on the one `orderBy` column, in numbers or in intervals such as `7 days`, in UTC. A bare number over dates, typed or as text, is days. "
 			"Cells that cannot be measured are one group, at the end.",
 		.params = PARAMS(
-			OPTIONAL("partitionBy", PARAM_COLUMNS, NULL, "Rows are seen only by those with the same values here."),
-			OPTIONAL("orderBy", PARAM_COLUMNS, NULL, "Names, or objects with `column` and `descending`."),
-			OPTIONAL("frame", PARAM_OBJECT, NULL, "The rows that an aggregate covers: `mode`, `preceding`, `following`."),
+			OPTIONAL("partitionBy", PARAM_COLUMNS, nullptr, "Rows are seen only by those with the same values here."),
+			OPTIONAL("orderBy", PARAM_COLUMNS, nullptr, "Names, or objects with `column` and `descending`."),
+			OPTIONAL("frame", PARAM_OBJECT, nullptr, "The rows that an aggregate covers: `mode`, `preceding`, `following`."),
 			REQUIRED("aggregates", PARAM_OBJECTS, "Each has a `function`, a `column` and an `output`.")),
 		.example = EXAMPLE({"orderBy": ["day"], "frame": {"mode": "range", "preceding": "6 days"}, "aggregates": [{"function": "sum", "column": "qty", "output": "week_qty"}]}),
 		.compile = compile_window,
 	},
-	{0}
+	{}
 };
 /* clang-format on */

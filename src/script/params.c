@@ -14,7 +14,7 @@ find_spec(const Step *step, const char *name)
 	for (const ParamSpec *spec = step->specs; spec->name; spec++)
 		if (strcmp(spec->name, name) == 0)
 			return spec;
-	return NULL;
+	return nullptr;
 }
 
 static const ParamSpec *
@@ -22,7 +22,7 @@ declared_spec(const Step *step, const char *name)
 {
 	const ParamSpec *spec = find_spec(step, name);
 
-	if (spec == NULL)
+	if (spec == nullptr)
 		elog(ERROR, "processor %s does not declare param \"%s\"", step->type, name);
 	return spec;
 }
@@ -34,13 +34,13 @@ unknown_keys(const Step *step)
 
 	foreach_ptr(ScriptValue, member, step->params ? step->params->items : NIL)
 	{
-		if (member->key[0] != '$' && find_spec(step, member->key) == NULL)
+		if (member->key[0] != '$' && find_spec(step, member->key) == nullptr)
 			keys = lappend(keys, (void *) member->key);
 	}
 	return keys;
 }
 
-static void
+[[noreturn]] static void
 missing_param(const Step *step, const ParamSpec *spec)
 {
 	const char *typo = nearest_name(spec->name, unknown_keys(step));
@@ -64,7 +64,7 @@ step_check_params(Step *step, const ParamSpec *specs)
 	step->specs = specs;
 	for (const ParamSpec *spec = specs; spec->name; spec++)
 	{
-		if (spec->required && script_member(step->params, spec->name) == NULL)
+		if (spec->required && script_member(step->params, spec->name) == nullptr)
 			missing_param(step, spec);
 		if (spec->type)
 			names = lappend(names, (void *) spec->name);
@@ -82,7 +82,7 @@ step_has(const Step *step, const char *name)
 {
 	ScriptValue *value = script_member(step->params, declared_spec(step, name)->name);
 
-	return value && (value->text == NULL || value->text[0] != '\0');
+	return value && (value->text == nullptr || value->text[0] != '\0');
 }
 
 void
@@ -99,13 +99,13 @@ step_param(const Step *step, const char *name)
 	ScriptValue *value = script_member(step->params, name);
 
 	/* "" is a value for a string, and a blank form field for everything else. */
-	bool is_blank = value == NULL || (!step_has(step, name) && spec->type &&
-									  strcmp(spec->type, PARAM_STRING) != 0);
+	bool is_blank = value == nullptr || (!step_has(step, name) && spec->type &&
+										 strcmp(spec->type, PARAM_STRING) != 0);
 
 	if (!is_blank)
 		return value;
-	if (spec->fallback == NULL)
-		return NULL;
+	if (spec->fallback == nullptr)
+		return nullptr;
 
 	value = palloc0_object(ScriptValue);
 	value->kind = SCRIPT_STRING;
@@ -167,7 +167,7 @@ step_choice(const Step *step, const char *name)
 	const ParamSpec *spec = declared_spec(step, name);
 	ScriptValue *value = step_param(step, name);
 
-	if (value == NULL)
+	if (value == nullptr)
 		missing_param(step, spec);
 	return script_choice(value, name, spec->choices);
 }

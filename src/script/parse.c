@@ -14,8 +14,8 @@
 
 #include "script/value.h"
 
-#define MAX_JSON_MEGABYTES 16
-#define MAX_JSON_VALUES 1000000
+constexpr int MAX_JSON_MEGABYTES = 16;
+constexpr int MAX_JSON_VALUES = 1'000'000;
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /*
@@ -47,7 +47,7 @@ convert(json_t *json, const char *key, const char **rest)
 
 	check_stack_depth();
 	CHECK_FOR_INTERRUPTS();
-	value->key = key ? pstrdup(key) : NULL;
+	value->key = key ? pstrdup(key) : nullptr;
 
 	switch (json_typeof(json))
 	{
@@ -62,7 +62,7 @@ convert(json_t *json, const char *key, const char **rest)
 			value->kind = SCRIPT_ARRAY;
 			json_array_foreach(json, index, item)
 			{
-				value->items = lappend(value->items, convert(item, NULL, rest));
+				value->items = lappend(value->items, convert(item, nullptr, rest));
 			}
 			break;
 		case JSON_STRING:
@@ -91,7 +91,7 @@ ScriptValue *
 script_parse_stored_json(const char *json, const char *what)
 {
 	json_error_t error;
-	ScriptValue *volatile value = NULL;
+	ScriptValue *volatile value = nullptr;
 
 	if (strncmp(json, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
 		json += strlen(BYTE_ORDER_MARK);
@@ -99,7 +99,7 @@ script_parse_stored_json(const char *json, const char *what)
 	json_t *root = json_loads(
 		json, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
 
-	if (root == NULL)
+	if (root == nullptr)
 	{
 		/* The message quotes input, which jansson may cut inside a character. */
 		for (char *c = error.text; *c; c++)
@@ -113,7 +113,7 @@ script_parse_stored_json(const char *json, const char *what)
 
 	PG_TRY();
 	{
-		value = convert(root, NULL, &json);
+		value = convert(root, nullptr, &json);
 	}
 	PG_FINALLY();
 	{

@@ -10,7 +10,7 @@
 #include "script/script.h"
 #include "util/suggest.h"
 
-#define MAX_STEPS 2000
+constexpr int MAX_STEPS = 2000;
 
 /* All that Dataiku writes into a step or a group. */
 #define STEP_KEYS                                                                          \
@@ -24,7 +24,7 @@ export_steps(const ScriptValue *value)
 	if (script_member(script_member(value, "script"), "steps"))
 		value = script_member(value, "script");
 	if (script_member(value, "metaType") || script_member(value, "disabled"))
-		return NULL;
+		return nullptr;
 	return script_member(value, "steps");
 }
 
@@ -34,7 +34,7 @@ append_top_level(List *steps, ScriptValue *value)
 	ScriptValue *list = value->kind == SCRIPT_ARRAY ? value : export_steps(value);
 
 	check_stack_depth();
-	if (list == NULL)
+	if (list == nullptr)
 		return lappend(steps, value);
 	foreach_ptr(ScriptValue, item, script_items(list))
 		steps = append_top_level(steps, item);

@@ -10,8 +10,8 @@
 
 typedef struct Options
 {
-	ScriptValue *variables; /* an object, or NULL */
-	ScriptValue *datasets;	/* an object, or NULL */
+	ScriptValue *variables; /* an object, or nullptr */
+	ScriptValue *datasets;	/* an object, or nullptr */
 	List *order_by;			/* names of source columns */
 	bool missing_as_empty;
 	bool require_pushdown;
@@ -21,9 +21,9 @@ typedef struct Options
 typedef struct ParamSpec
 {
 	const char *name;
-	const char *type; /* for the reference; NULL marks a key that we accept and ignore */
+	const char *type; /* for the reference; nullptr marks a key that we accept and ignore */
 	bool required;
-	const char *fallback; /* text of the default value, or NULL */
+	const char *fallback; /* text of the default value, or nullptr */
 	const char *summary;
 	const char *choices; /* "A|B|C" */
 } ParamSpec;
@@ -42,12 +42,12 @@ typedef struct ParamSpec
 #define PARAM_OBJECT "object"
 #define PARAM_OBJECTS "list of objects"
 
-#define PARAMS(...) ((const ParamSpec[]){__VA_ARGS__, {0}})
-#define REQUIRED(name, type, summary) {name, type, true, NULL, summary, NULL}
-#define OPTIONAL(name, type, fallback, summary) {name, type, false, fallback, summary, NULL}
-/* With a NULL fallback the choice is required. */
+#define PARAMS(...) ((const ParamSpec[]){__VA_ARGS__, {}})
+#define REQUIRED(name, type, summary) {name, type, true, nullptr, summary, nullptr}
+#define OPTIONAL(name, type, fallback, summary) {name, type, false, fallback, summary, nullptr}
+/* With a nullptr fallback the choice is required. */
 #define CHOICE(name, choices, fallback, summary) {name, "choice", false, fallback, summary, choices}
-#define IGNORED(name) {name, NULL, false, NULL, NULL, NULL}
+#define IGNORED(name) {name, nullptr, false, nullptr, nullptr, nullptr}
 /* clang-format on */
 
 typedef struct Step
@@ -56,7 +56,7 @@ typedef struct Step
 	const char *type;
 	const char *comment;
 	bool disabled;
-	ScriptValue *params; /* an object, or NULL */
+	ScriptValue *params; /* an object, or nullptr */
 	const ParamSpec *specs;
 	Options *options;
 

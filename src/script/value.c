@@ -55,17 +55,17 @@ script_to_json(const ScriptValue *value)
 ScriptValue *
 script_member(const ScriptValue *object, const char *key)
 {
-	if (object == NULL || object->kind != SCRIPT_OBJECT)
-		return NULL;
+	if (object == nullptr || object->kind != SCRIPT_OBJECT)
+		return nullptr;
 	foreach_ptr(ScriptValue, member, object->items)
 	{
 		if (strcmp(member->key, key) == 0)
-			return member->kind == SCRIPT_NULL ? NULL : member;
+			return member->kind == SCRIPT_NULL ? nullptr : member;
 	}
-	return NULL;
+	return nullptr;
 }
 
-static void
+[[noreturn]] static void
 wrong_kind(const ScriptValue *value, const char *name, const char *expected)
 {
 	ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -76,15 +76,15 @@ wrong_kind(const ScriptValue *value, const char *name, const char *expected)
 													  : script_to_json(value))));
 }
 
-/* The text of a scalar, or NULL where a form would have been left blank. */
+/* The text of a scalar, or nullptr where a form would have been left blank. */
 static const char *
 scalar_text(const ScriptValue *value, const char *name, const char *expected)
 {
-	if (value == NULL || value->kind == SCRIPT_NULL)
-		return NULL;
-	if (value->text == NULL)
+	if (value == nullptr || value->kind == SCRIPT_NULL)
+		return nullptr;
+	if (value->text == nullptr)
 		wrong_kind(value, name, expected);
-	return value->text && value->text[0] ? value->text : NULL;
+	return value->text && value->text[0] ? value->text : nullptr;
 }
 
 const char *
@@ -112,7 +112,7 @@ script_number(const ScriptValue *value, const char *name)
 	const char *text = scalar_text(value, name, "a number");
 	char *end;
 
-	if (text == NULL)
+	if (text == nullptr)
 		return 0;
 
 	double result = strtod(text, &end);
@@ -128,7 +128,7 @@ script_integer(const ScriptValue *value, const char *name)
 	const char *text = scalar_text(value, name, "an integer");
 	char *end;
 
-	if (text == NULL)
+	if (text == nullptr)
 		return 0;
 
 	errno = 0;
@@ -145,7 +145,7 @@ script_integer(const ScriptValue *value, const char *name)
 List *
 script_items(const ScriptValue *value)
 {
-	if (value == NULL || value->kind == SCRIPT_NULL)
+	if (value == nullptr || value->kind == SCRIPT_NULL)
 		return NIL;
 	return value->kind == SCRIPT_ARRAY ? value->items : list_make1((void *) value);
 }

@@ -3,7 +3,7 @@
  *	  The JSON of a script, as plain structs.
  *
  * The readers are as lenient as Dataiku: 10, 10.0 and "10" are one number.  Each
- * takes the name of what it reads, for its error, and takes NULL as the
+ * takes the name of what it reads, for its error, and takes nullptr as the
  * type's blank: "", 0, false or no items.
  *-------------------------------------------------------------------------
  */
@@ -38,7 +38,7 @@ extern ScriptValue *script_parse_stored_json(const char *json, const char *what)
 
 extern char *script_to_json(const ScriptValue *value);
 
-/* NULL when the member is absent or JSON null, or "object" is NULL. */
+/* nullptr when the member is absent or JSON null, or "object" is nullptr. */
 extern ScriptValue *script_member(const ScriptValue *object, const char *key);
 
 extern const char *script_string(const ScriptValue *value, const char *name);

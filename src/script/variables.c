@@ -11,9 +11,9 @@
 #include "script/script.h"
 #include "util/suggest.h"
 
-#define MAX_EXPANDED_MEGABYTES 16
+constexpr int MAX_EXPANDED_MEGABYTES = 16;
 
-static void
+[[noreturn]] static void
 undefined_variable(const ScriptValue *variables, const char *name)
 {
 	List *names = NIL;
@@ -56,7 +56,7 @@ expand(const Step *step, const char *text, bool must_exist)
 		ScriptValue *value = script_member(variables, name);
 
 		CHECK_FOR_INTERRUPTS();
-		if (value == NULL && must_exist)
+		if (value == nullptr && must_exist)
 			undefined_variable(variables, name);
 
 		appendBinaryStringInfo(&result, text, (value ? open : close + 1) - text);

@@ -93,7 +93,7 @@ sql_date_literal(DateValue value)
 {
 	static const PGFunction writers[] = {date_out, timestamp_out, timestamptz_out};
 	TextSettings saved = fix_text_settings();
-	char *volatile text = NULL;
+	char *volatile text = nullptr;
 
 	PG_TRY();
 	{

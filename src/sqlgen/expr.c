@@ -47,7 +47,7 @@ add_part(SqlExpr *expr, const char *text, SqlExpr *arg, SqlPrecedence at_least)
 static SqlExpr *
 finish(SqlExpr *expr, const char *tail)
 {
-	add_part(expr, tail, NULL, SQL_PREC_LOOSE);
+	add_part(expr, tail, nullptr, SQL_PREC_LOOSE);
 	if (OidIsValid(expr->collation) && !type_is_collatable(expr->typid))
 		expr->collation = InvalidOid;
 	return expr;
@@ -152,7 +152,7 @@ sql_template_list(Oid typid, const char *template, const List *args)
 				 is_delimited(template, c, end) ? SQL_PREC_LOOSE : SQL_PREC_ATOM);
 		c = rest = end;
 	}
-	expr->is_native = strstr(template, "prepare.") != NULL;
+	expr->is_native = strstr(template, "prepare.") != nullptr;
 	return finish(expr, rest);
 }
 
@@ -312,7 +312,7 @@ SqlExpr *
 sql_if(SqlExpr *condition, SqlExpr *then, SqlExpr *otherwise)
 {
 	/* CASE sheds a modifier, as in varchar(9), unless every branch has it. */
-	if (otherwise == NULL && then->typmod >= 0)
+	if (otherwise == nullptr && then->typmod >= 0)
 	{
 		const char *null = psprintf("NULL::%s", sql_type_name(then->typid, then->typmod));
 		SqlExpr *expr = sql_case(then->typid, list_make2(condition, then),

@@ -59,7 +59,7 @@ typedef struct SqlExpr
 	bool is_cheap;		  /* worth computing again where that spares the planner */
 	bool is_tall;		  /* a CASE that is printed with a line per keyword */
 	bool is_untyped;	  /* a bare string literal */
-	const char *constant; /* a literal's value as text; NULL for all else */
+	const char *constant; /* a literal's value as text; nullptr for all else */
 
 	/* Known bounds on a number's size, which can spare an overflow guard; 0 if unknown */
 	double largest;
@@ -83,7 +83,7 @@ extern SqlExpr *sql_template_list(Oid typid, const char *template, const List *a
 #define sql_call(typid, function, ...) sql_call_list(typid, function, SQL_LIST(__VA_ARGS__))
 extern SqlExpr *sql_call_list(Oid typid, const char *function, const List *args);
 
-#define SQL_LIST(...) sql_list((SqlExpr *[]) {__VA_ARGS__, NULL})
+#define SQL_LIST(...) sql_list((SqlExpr *[]) {__VA_ARGS__ __VA_OPT__(, ) nullptr})
 extern List *sql_list(SqlExpr **null_terminated);
 
 /* SQL that is complete and already quoted, such as a printed subquery. */
@@ -102,7 +102,7 @@ extern SqlExpr *sql_array(Oid element_type, const List *elements);
 /* "a, b, c": a fragment for use in a template. */
 extern SqlExpr *sql_commas(const List *items);
 
-/* "branches" alternates conditions and results.  "otherwise" may be NULL. */
+/* "branches" alternates conditions and results.  "otherwise" may be nullptr. */
 extern SqlExpr *sql_case(Oid typid, const List *branches, SqlExpr *otherwise);
 extern SqlExpr *sql_if(SqlExpr *condition, SqlExpr *then, SqlExpr *otherwise);
 

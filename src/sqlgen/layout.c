@@ -14,19 +14,19 @@
  * grow with the cube of the depth.  From this depth on, a cheap value is computed again
  * by its readers, where that repeats no more than so many values.
  */
-#define DEEP_SELECT 8
-#define MAX_REPEATS 8
+constexpr int DEEP_SELECT = 8;
+constexpr int MAX_REPEATS = 8;
 
 /* Passing a row through a subquery takes as long as this many instant operations. */
-#define SUBQUERY_OPERATIONS 12
-#define MANY_OPERATIONS (SUBQUERY_OPERATIONS + 1)
+constexpr int SUBQUERY_OPERATIONS = 12;
+constexpr int MANY_OPERATIONS = SUBQUERY_OPERATIONS + 1;
 
 static ValueUse *
 find_use(const Layout *layout, const SqlExpr *expr)
 {
 	if (expr->sharing == SQL_INLINE)
-		return NULL;
-	return hash_search(layout->uses, &expr, HASH_FIND, NULL);
+		return nullptr;
+	return hash_search(layout->uses, &expr, HASH_FIND, nullptr);
 }
 
 ValueUse *
@@ -34,14 +34,14 @@ layout_named(const Layout *layout, const SqlExpr *expr)
 {
 	ValueUse *use = find_use(layout, expr);
 
-	return use && use->is_named ? use : NULL;
+	return use && use->is_named ? use : nullptr;
 }
 
 /* Records one use of an expression by the given level, and of all that it needs. */
 static ValueUse *
 count_use(Layout *layout, SqlExpr *expr, int level, bool in_filter)
 {
-	ValueUse *use = NULL;
+	ValueUse *use = nullptr;
 	bool seen = false;
 
 	check_stack_depth();
@@ -134,7 +134,7 @@ count_uses(Layout *layout, const SqlQuery *query, const List *outputs, int top)
 			count_use(layout, expr, number, false);
 		foreach_ptr(SqlExpr, required, level->required)
 		{
-			if (find_use(layout, required) == NULL)
+			if (find_use(layout, required) == nullptr)
 				count_use(layout, required, number + 1, false);
 			find_use(layout, required)->is_required = true;
 		}
@@ -152,7 +152,7 @@ is_trivial(const SqlExpr *expr)
 
 	SqlPart *first = linitial(expr->parts);
 
-	return first->arg == NULL ||
+	return first->arg == nullptr ||
 		   (first->text[0] == '\0' && first->arg->sharing == SQL_INPUT);
 }
 
@@ -169,7 +169,7 @@ count_operations(const Layout *layout, const SqlExpr *expr)
 
 	foreach_ptr(SqlPart, part, expr->parts)
 	{
-		ValueUse *use = part->arg ? find_use(layout, part->arg) : NULL;
+		ValueUse *use = part->arg ? find_use(layout, part->arg) : nullptr;
 
 		if (part->arg)
 			operations += use ? use->operations : count_operations(layout, part->arg);
@@ -221,7 +221,7 @@ first_reader(const Layout *layout, const SqlExpr *expr, int base)
 {
 	ValueUse *use = layout_named(layout, expr);
 
-	if (use == NULL)
+	if (use == nullptr)
 		return first_computer(layout, expr, base);
 	return Max(base, use->home + (expr->sharing != SQL_INPUT && !use->may_repeat));
 }
@@ -239,9 +239,9 @@ count_repeats(const Layout *layout, const SqlExpr *expr, int select)
 
 	foreach_ptr(SqlPart, part, expr->parts)
 	{
-		ValueUse *use = part->arg ? layout_named(layout, part->arg) : NULL;
+		ValueUse *use = part->arg ? layout_named(layout, part->arg) : nullptr;
 
-		if (part->arg && (use == NULL || use->home == select))
+		if (part->arg && (use == nullptr || use->home == select))
 			repeats = Min(repeats + count_repeats(layout, part->arg, select), MAX_REPEATS);
 	}
 	return repeats;
@@ -349,7 +349,7 @@ output_select(Layout *layout, const List *outputs, int top, int base)
 	}
 	foreach_ptr(SqlOutput, output, outputs)
 	{
-		if (layout_named(layout, output->value) == NULL)
+		if (layout_named(layout, output->value) == nullptr)
 			last = Max(last, first_computer(layout, output->value, base));
 	}
 	return last;

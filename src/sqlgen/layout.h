@@ -34,7 +34,7 @@ typedef struct Select
 {
 	SqlJoin *join;
 	List *filters;
-	const SqlLevel *clauses; /* for GROUP BY, ORDER BY and LIMIT; or NULL */
+	const SqlLevel *clauses; /* for GROUP BY, ORDER BY and LIMIT; or nullptr */
 	bool is_fenced;			 /* the planner must not merge it into its parent */
 } Select;
 
@@ -47,7 +47,7 @@ typedef struct Layout
 
 extern Layout *layout_query(const SqlQuery *query, const List *outputs);
 
-/* NULL for an expression that is written out wherever it is used. */
+/* nullptr for an expression that is written out wherever it is used. */
 extern ValueUse *layout_named(const Layout *layout, const SqlExpr *expr);
 
 #endif

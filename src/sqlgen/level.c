@@ -18,10 +18,10 @@
  * The planner pushes a filter down by writing out every value that it reads,
  * which is exponential in a chain of steps that each use their input twice.
  */
-#define MAX_COPIES 64
+constexpr int MAX_COPIES = 64;
 
 /* An expression over a join that is not in place yet. */
-#define LEVEL_PENDING PG_INT32_MAX
+constexpr int LEVEL_PENDING = PG_INT32_MAX;
 
 SqlQuery *
 level_start(const char *source)
@@ -54,7 +54,7 @@ assign_level(SqlQuery *query, SqlExpr *expr, int number)
 		query->last_pinned = Max(query->last_pinned, number);
 		expr->copies = 0;
 	}
-	else if (expr->constant == NULL)
+	else if (expr->constant == nullptr)
 		expr->copies = Max(expr->copies, 1);
 }
 
@@ -72,7 +72,7 @@ place_arguments(SqlQuery *query, SqlExpr *expr)
 	expr->copies = 0;
 	foreach_ptr(SqlPart, part, expr->parts)
 	{
-		if (part->arg == NULL)
+		if (part->arg == nullptr)
 			continue;
 
 		int readable = place(query, part->arg);

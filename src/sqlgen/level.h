@@ -20,8 +20,8 @@ typedef struct SqlJoin
 	const char *kind; /* "LEFT JOIN", "CROSS JOIN LATERAL", ... */
 	SqlExpr *item;	  /* a relation, a subquery in parentheses, or a function call */
 	const char *alias;
-	const char *column_list; /* "a, b" to name the item's columns, or NULL */
-	SqlExpr *on;			 /* NULL for a cross join */
+	const char *column_list; /* "a, b" to name the item's columns, or nullptr */
+	SqlExpr *on;			 /* nullptr for a cross join */
 	List *columns;
 } SqlJoin;
 
@@ -38,7 +38,7 @@ typedef struct SqlLevel
 
 typedef struct SqlQuery
 {
-	const char *source; /* the FROM item; NULL for one row of no columns */
+	const char *source; /* the FROM item; nullptr for one row of no columns */
 	List *levels;
 	int floor;		 /* the first level that sees the current rows */
 	int last_used;	 /* the highest level that has any work, or -1 */

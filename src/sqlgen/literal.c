@@ -37,7 +37,7 @@ quote_on_one_line(const char *value)
 {
 	StringInfoData sql;
 
-	if (strpbrk(value, "\n\r") == NULL)
+	if (strpbrk(value, "\n\r") == nullptr)
 		return quote_literal_cstr(value);
 
 	initStringInfo(&sql);
@@ -117,7 +117,7 @@ sql_boolean(bool value)
 SqlExpr *
 sql_null(Oid typid)
 {
-	return constant(typid, NULL, psprintf("NULL::%s", sql_type_name(typid, -1)));
+	return constant(typid, nullptr, psprintf("NULL::%s", sql_type_name(typid, -1)));
 }
 
 List *

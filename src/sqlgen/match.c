@@ -22,7 +22,7 @@ typedef struct Spelling
 } Spelling;
 
 static const Spelling spellings[CELL_OTHER + 1] = {
-	[CELL_INTEGER] = {"0123456789-", {NULL}},
+	[CELL_INTEGER] = {"0123456789-", {nullptr}},
 	[CELL_FLOAT] = {"0123456789-+.e", {"NaN", "Infinity", "-Infinity"}},
 	[CELL_NUMERIC] = {"0123456789-.", {"NaN", "Infinity", "-Infinity"}},
 	[CELL_BOOLEAN] = {"", {"true", "false"}},
@@ -38,7 +38,7 @@ match_key(SqlExpr *cell, Normalization normalization)
 		return cell_text(cell);
 	return sql_shared(
 		sql_call(TEXTOID, "prepare.match_key", cell_text(cell),
-				 normalization == NORMALIZATION_NORMALIZED ? sql_boolean(true) : NULL));
+				 normalization == NORMALIZATION_NORMALIZED ? sql_boolean(true) : nullptr));
 }
 
 SqlExpr *
@@ -69,7 +69,7 @@ is_special_word(CellClass class, const char *value, MatchMode mode)
 	{
 		const char *word = match_key_of(spellings[class].words[i], mode.normalization);
 
-		if (mode.matching == MATCHING_SUBSTRING ? strstr(word, value) != NULL
+		if (mode.matching == MATCHING_SUBSTRING ? strstr(word, value) != nullptr
 												: strcmp(word, value) == 0)
 			return true;
 	}
@@ -85,7 +85,7 @@ read_value(const SqlExpr *cell, const char *value, Datum *result)
 	Oid function;
 	Oid parameter;
 
-	if (spellings[cell_class(cell)].characters == NULL && typid != UUIDOID)
+	if (spellings[cell_class(cell)].characters == nullptr && typid != UUIDOID)
 		return false;
 
 	getTypeInputInfo(typid, &function, &parameter);
@@ -123,7 +123,7 @@ match_spelling(const SqlExpr *cell, const char *value)
 	char *written = value_text(cell, datum);
 
 	/* A real may have rounded it. */
-	return strtod(written, NULL) == number ? written : value;
+	return strtod(written, nullptr) == number ? written : value;
 }
 
 static bool
@@ -145,7 +145,7 @@ match_literal(const SqlExpr *cell, const char *value)
 	Oid typid = getBaseType(cell->typid);
 
 	if (!is_text_of_a_value(cell, value))
-		return NULL;
+		return nullptr;
 	if (typid == INT4OID && value[0] != '-')
 		return sql_integer(pg_strtoint32(value));
 	return sql_literal(value, typid);
@@ -160,7 +160,7 @@ match_is_possible(const SqlExpr *cell, const char *value, MatchMode mode)
 
 	if (mode.matching == MATCHING_PATTERN)
 		return true;
-	if (spellings[class].characters == NULL)
+	if (spellings[class].characters == nullptr)
 		return !is_exact || getBaseType(cell->typid) != UUIDOID ||
 			   is_text_of_a_value(cell, value);
 
@@ -191,7 +191,7 @@ is_among(SqlExpr *value, const List *literals)
 	return sql_compare(value, "IN", sql_template(InvalidOid, "($1)", sql_commas(literals)));
 }
 
-/* The comparison in the column's own type, or NULL if the values do not allow one. */
+/* The comparison in the column's own type, or nullptr if the values do not allow one. */
 static SqlExpr *
 equals_as_typed(SqlExpr *cell, const List *values)
 {
@@ -203,8 +203,8 @@ equals_as_typed(SqlExpr *cell, const List *values)
 		SqlExpr *literal =
 			typid == BPCHAROID ? sql_string(value) : match_literal(cell, value);
 
-		if (literal == NULL)
-			return NULL;
+		if (literal == nullptr)
+			return nullptr;
 		literals = lappend(literals, literal);
 	}
 
@@ -221,7 +221,7 @@ static SqlExpr *
 equals_any(SqlExpr *cell, const List *keys, Normalization normalization)
 {
 	SqlExpr *typed =
-		normalization == NORMALIZATION_EXACT ? equals_as_typed(cell, keys) : NULL;
+		normalization == NORMALIZATION_EXACT ? equals_as_typed(cell, keys) : nullptr;
 
 	if (typed)
 		return typed;

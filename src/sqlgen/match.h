@@ -47,7 +47,7 @@ extern SqlExpr *match_any(SqlExpr *cell, const List *values, MatchMode mode);
 /* Would "" match any of them? */
 extern bool match_accepts_empty(const List *values, MatchMode mode);
 
-/* The literal of the cell's base type that has exactly this text; NULL if none is known. */
+/* The literal of the cell's base type with exactly this text; nullptr if none is known. */
 extern SqlExpr *match_literal(const SqlExpr *cell, const char *value);
 
 /* False if the cell's type alone rules a match out, as an integer does for "n/a". */

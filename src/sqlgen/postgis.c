@@ -95,17 +95,17 @@ repaired_geometry(SqlExpr *cell)
 		postgis_call(type, "st_unaryunion", postgis_call(type, "st_makevalid", geometry));
 	SqlExpr *repaired = sql_shared(sql_if(is_sound, geometry, merged));
 
-	return sql_shared(sql_if(has_one_kind(repaired), repaired, NULL));
+	return sql_shared(sql_if(has_one_kind(repaired), repaired, nullptr));
 }
 
 /* A constant goes in a subquery of its own, to be repaired once and not on every row. */
 SqlExpr *
 postgis_repaired(SqlExpr *cell)
 {
-	if (cell->constant == NULL)
+	if (cell->constant == nullptr)
 		return repaired_geometry(cell);
 
-	SqlQuery *query = level_start(NULL);
+	SqlQuery *query = level_start(nullptr);
 	SqlOutput shape = {"shape",
 					   level_value(query, repaired_geometry(sql_string(cell->constant)))};
 	SqlExpr *subquery = sql_verbatim(
@@ -120,5 +120,5 @@ postgis_text(SqlExpr *geometry)
 {
 	geometry = sql_shared(geometry);
 	return sql_if(sql_not(postgis_call(BOOLOID, "st_isempty", geometry)),
-				  postgis_call(TEXTOID, "st_astext", geometry), NULL);
+				  postgis_call(TEXTOID, "st_astext", geometry), nullptr);
 }

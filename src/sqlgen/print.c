@@ -14,9 +14,9 @@
 
 #include "sqlgen/layout.h"
 
-#define LINE_WIDTH 78
-#define MAX_INDENT 40
-#define CASE_INDENT 11 /* past "SELECT CASE" */
+constexpr int LINE_WIDTH = 78;
+constexpr int MAX_INDENT = 40;
+constexpr int CASE_INDENT = 11; /* past "SELECT CASE" */
 
 /*
  * An unused WITH keeps the planner from merging a subquery, and so from
@@ -25,13 +25,13 @@
 #define FENCE "WITH once AS (SELECT)"
 
 /* The server needs some fifty times a query's size to parse it. */
-#define MAX_SQL_MEGABYTES 16
-#define MAX_PASSED_VALUES 250000
+constexpr int MAX_SQL_MEGABYTES = 16;
+constexpr int MAX_PASSED_VALUES = 250'000;
 
 /* In bytes of SQL that the planner copies: see assemble(). */
-#define MAX_COPIED_IN_ONE_PART (8 * 1024 * 1024)
-#define MAX_COPIED_PER_PART (128 * 1024)
-#define MIN_SELECTS_PER_PART 8
+constexpr int MAX_COPIED_IN_ONE_PART = 8 * 1024 * 1024;
+constexpr int MAX_COPIED_PER_PART = 128 * 1024;
+constexpr int MIN_SELECTS_PER_PART = 8;
 
 /* A SELECT's text before and after the subquery in its FROM clause */
 typedef struct SelectText
@@ -60,7 +60,7 @@ typedef struct Printer
 
 static void print_definition(Printer *printer, const SqlExpr *expr);
 
-static void
+[[noreturn]] static void
 too_large(const char *detail)
 {
 	ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
@@ -113,7 +113,7 @@ new_line(Printer *printer, const char *text)
 
 	for (int step = -1; (step = bms_next_member(printer->steps, step)) >= 0; lead = ", ")
 		appendStringInfo(printer->out, "%s%d", lead, step);
-	printer->steps = NULL;
+	printer->steps = nullptr;
 
 	appendStringInfoChar(printer->out, '\n');
 	printer->line_start = printer->out->len;
@@ -121,7 +121,7 @@ new_line(Printer *printer, const char *text)
 	appendStringInfoString(printer->out, text);
 }
 
-/* The name that a bare reference to the value would get, or NULL if it is computed here. */
+/* The name that a bare reference to the value would get; nullptr if computed here. */
 static const char *
 natural_name(const Printer *printer, const SqlExpr *expr)
 {
@@ -129,7 +129,7 @@ natural_name(const Printer *printer, const SqlExpr *expr)
 
 	if (use && use->home < printer->select)
 		return use->alias;
-	return expr->sharing == SQL_INPUT ? expr->name : NULL;
+	return expr->sharing == SQL_INPUT ? expr->name : nullptr;
 }
 
 /* Plain columns share lines; a computed one has its own. */
@@ -218,7 +218,7 @@ unique_alias(HTAB *taken, const char *wanted)
 			return sql_short_name(name);
 		}
 
-		alias = hash_search(taken, sql_short_name(wanted), HASH_FIND, NULL);
+		alias = hash_search(taken, sql_short_name(wanted), HASH_FIND, nullptr);
 		name = psprintf("%s_%d", wanted, ++alias->requests);
 	}
 }

@@ -27,7 +27,7 @@ has_citus(void)
 static char *
 citus_value(const char *sql)
 {
-	return has_citus() ? query_value(sql) : NULL;
+	return has_citus() ? query_value(sql) : nullptr;
 }
 
 bool
@@ -100,7 +100,7 @@ citus_update_view(Oid view)
 	if (!is_on_workers(RelationRelationId, view))
 		return;
 
-	ErrorContextCallback callback = {error_context_stack, update_error_context, NULL};
+	ErrorContextCallback callback = {error_context_stack, update_error_context, nullptr};
 	int level = restrict_search_path();
 	char *command = query_value(psprintf(
 		"SELECT concat('CREATE OR REPLACE VIEW ', oid::regclass, "

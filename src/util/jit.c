@@ -23,10 +23,10 @@
 #include "util/jit.h"
 
 /* Each takes a millisecond or more to compile, and saves about a nanosecond a row. */
-#define MANY_OPERATIONS 50
-#define ROWS_THAT_REPAY 1e7
+constexpr int MANY_OPERATIONS = 50;
+constexpr double ROWS_THAT_REPAY = 1e7;
 
-static ExecutorStart_hook_type previous_hook = NULL;
+static ExecutorStart_hook_type previous_hook = nullptr;
 
 /* How a plan's dependencies name the marker function, once one has been planned. */
 static uint32 marker_hash;
@@ -35,13 +35,13 @@ static uint32 marker_hash;
 static bool
 has_many_operations(Node *node, void *cost)
 {
-	if (node == NULL)
+	if (node == nullptr)
 		return false;
 	if (IsA(node, Query))
 		return query_tree_walker((Query *) node, has_many_operations, cost, 0);
 
 	if (IsA(node, FuncExpr))
-		add_function_cost(NULL, ((FuncExpr *) node)->funcid, NULL, cost);
+		add_function_cost(nullptr, ((FuncExpr *) node)->funcid, nullptr, cost);
 	else if (IsA(node, OpExpr) || IsA(node, NullIfExpr) || IsA(node, CaseWhen) ||
 			 IsA(node, CoalesceExpr))
 		((QualCost *) cost)->per_tuple += cpu_operator_cost;
@@ -53,7 +53,7 @@ has_many_operations(Node *node, void *cost)
 bool
 jit_is_slow_for(Query *query)
 {
-	QualCost cost = {0};
+	QualCost cost = {};
 
 	return has_many_operations((Node *) query, &cost);
 }
@@ -104,8 +104,8 @@ prepare_limit_jit_support(PG_FUNCTION_ARGS)
 {
 	SupportRequestSimplify *request = (SupportRequestSimplify *) PG_GETARG_POINTER(0);
 
-	if (!IsA(request, SupportRequestSimplify) || request->root == NULL)
-		PG_RETURN_POINTER(NULL);
+	if (!IsA(request, SupportRequestSimplify) || request->root == nullptr)
+		PG_RETURN_POINTER(nullptr);
 
 	marker_hash = GetSysCacheHashValue1(PROCOID, ObjectIdGetDatum(request->fcall->funcid));
 	record_plan_function_dependency(request->root, request->fcall->funcid);

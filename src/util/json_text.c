@@ -63,7 +63,7 @@ append_json_names(StringInfo json, const List *names)
 void
 append_json_member(StringInfo json, const char *key, const char *value)
 {
-	if (value == NULL)
+	if (value == nullptr)
 		return;
 	appendStringInfo(json, ",\"%s\":", key);
 	escape_json(json, value);

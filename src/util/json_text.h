@@ -19,7 +19,7 @@ extern char *json_quoted(const char *text);
 /* ["a","b"] */
 extern void append_json_names(StringInfo json, const List *names);
 
-/* ,"key":"value" after an earlier member; nothing if the value is NULL. */
+/* ,"key":"value" after an earlier member; nothing if the value is nullptr. */
 extern void append_json_member(StringInfo json, const char *key, const char *value);
 
 #endif

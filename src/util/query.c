@@ -69,7 +69,8 @@ query_analyze(const char *sql)
 	if (list_length(statements) != 1)
 		elog(ERROR, "generated SQL is not one statement");
 
-	Query *query = parse_analyze_fixedparams(linitial(statements), sql, NULL, 0, NULL);
+	Query *query =
+		parse_analyze_fixedparams(linitial(statements), sql, nullptr, 0, nullptr);
 
 	error_context_stack = callback.previous;
 	AtEOXact_GUC(true, level);
@@ -85,12 +86,12 @@ query_start(const char *sql, DestReceiver *receiver)
 	UpdateActiveSnapshotCommandId();
 
 	Query *query = linitial(QueryRewrite(query_analyze(sql)));
-	PlannedStmt *plan = pg_plan_query(query, sql, CURSOR_OPT_PARALLEL_OK, NULL);
+	PlannedStmt *plan = pg_plan_query(query, sql, CURSOR_OPT_PARALLEL_OK, nullptr);
 
 	jit_limit(plan);
 
 	QueryDesc *execution = CreateQueryDesc(plan, sql, GetActiveSnapshot(), InvalidSnapshot,
-										   receiver, NULL, NULL, 0);
+										   receiver, nullptr, nullptr, 0);
 
 	ExecutorStart(execution, 0);
 	return execution;
@@ -168,7 +169,7 @@ query_value(const char *sql)
 {
 	List *rows = query_rows(sql);
 
-	return rows ? ((char **) linitial(rows))[0] : NULL;
+	return rows ? ((char **) linitial(rows))[0] : nullptr;
 }
 
 uint64

@@ -33,11 +33,11 @@ extern uint64 query_finish(QueryDesc *execution);
 typedef bool (*RowCallback)(TupleTableSlot *row, void *context);
 extern void query_each(const char *sql, RowCallback callback, void *context);
 
-/* Each row as an array of CellText, with NULL for NULL.  Select text or integers. */
+/* Each row as an array of CellText, with nullptr for NULL.  Select text or integers. */
 typedef char *CellText; /* foreach_ptr() cannot take a type that ends in a star */
 extern List *query_rows(const char *sql);
 
-/* The first column of the first row, or NULL. */
+/* The first column of the first row, or nullptr. */
 extern char *query_value(const char *sql);
 
 /* Runs any other statement.  User code that it fires sees the restricted path. */

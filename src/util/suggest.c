@@ -12,7 +12,7 @@
 #include "util/suggest.h"
 
 /* Longer names are not typed by hand, and the distance is quadratic. */
-#define MAX_COMPARED_LENGTH 255
+constexpr int MAX_COMPARED_LENGTH = 255;
 
 /* Is the text at the start of a word, as "lower" is in "toLowercase"? */
 static bool
@@ -33,11 +33,11 @@ const char *
 nearest_name(const char *name, const List *candidates)
 {
 	int length = strlen(name);
-	const char *nearest = NULL;
+	const char *nearest = nullptr;
 	int nearest_score = PG_INT32_MAX;
 
 	if (length == 0 || length > MAX_COMPARED_LENGTH)
-		return NULL;
+		return nullptr;
 
 	char *typed = asc_tolower(name, length);
 

@@ -8,7 +8,7 @@
 
 #include "compat.h"
 
-/* The closest of the candidates (C strings), or NULL when none is close. */
+/* The closest of the candidates (C strings), or nullptr when none is close. */
 extern const char *nearest_name(const char *name, const List *candidates);
 
 /* For use inside ereport(): hints at the nearest name, if there is one. */

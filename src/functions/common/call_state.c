@@ -21,7 +21,7 @@ typedef struct ArgumentKind
 
 typedef struct CallCache
 {
-	void *state; /* NULL until a setup has succeeded */
+	void *state; /* nullptr until a setup has succeeded */
 	bool is_constant;
 	int first; /* the arguments that the state depends on */
 	int end;
@@ -83,12 +83,12 @@ has_same_arguments(const CallCache *cache, FunctionCallInfo fcinfo)
 static void *
 set_up(FunctionCallInfo fcinfo, int first, int end, CallSetup setup)
 {
-	if (fcinfo->flinfo->fn_extra == NULL)
+	if (fcinfo->flinfo->fn_extra == nullptr)
 		fcinfo->flinfo->fn_extra = create_cache(fcinfo->flinfo, first, end);
 
 	CallCache *cache = fcinfo->flinfo->fn_extra;
 
-	cache->state = NULL;
+	cache->state = nullptr;
 	MemoryContextReset(cache->memory);
 
 	MemoryContext caller = MemoryContextSwitchTo(cache->memory);

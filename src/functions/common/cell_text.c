@@ -19,7 +19,7 @@ static void
 append_float_digits(StringInfo out, const char *digits, int length)
 {
 	append_slice(out, (Slice){digits, length});
-	if (strpbrk(digits, ".eNI") == NULL)
+	if (strpbrk(digits, ".eNI") == nullptr)
 		appendBinaryStringInfo(out, ".0", 2);
 }
 
@@ -71,7 +71,7 @@ append_timestamp_text(StringInfo out, Timestamp value, bool is_instant)
 	fsec_t microseconds;
 
 	if (TIMESTAMP_NOT_FINITE(value) ||
-		timestamp2tm(value, NULL, &tm, &microseconds, NULL, NULL) != 0)
+		timestamp2tm(value, nullptr, &tm, &microseconds, nullptr, nullptr) != 0)
 	{
 		appendStringInfoString(out, value < 0 ? EARLY : LATE);
 		return;
@@ -210,7 +210,7 @@ prepare_to_text(PG_FUNCTION_ARGS)
 	FmgrInfo *call = fcinfo->flinfo;
 	StringInfoData out;
 
-	if (call->fn_extra == NULL)
+	if (call->fn_extra == nullptr)
 		call->fn_extra = cell_writer(get_fn_expr_argtype(call, 0), call->fn_mcxt);
 
 	start_text(&out);

@@ -13,7 +13,7 @@ void
 reject_value(const text *problem, Slice value, const text *remedy)
 {
 	ereport(ERROR, (errcode(ERRCODE_DATA_EXCEPTION),
-					errmsg_about(NULL, text_to_cstring(problem), value),
+					errmsg_about(nullptr, text_to_cstring(problem), value),
 					errhint("%s", text_to_cstring(remedy))));
 }
 

@@ -8,6 +8,6 @@
 
 #include "functions/common/slice.h"
 
-extern void reject_value(const text *problem, Slice value, const text *remedy);
+[[noreturn]] extern void reject_value(const text *problem, Slice value, const text *remedy);
 
 #endif

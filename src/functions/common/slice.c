@@ -9,7 +9,7 @@
 
 #include "functions/common/slice.h"
 
-#define MAX_SHOWN_BYTES 200
+constexpr int MAX_SHOWN_BYTES = 200;
 
 void
 append_code_point(StringInfo out, pg_wchar code)
@@ -156,9 +156,9 @@ slice_find(Slice haystack, Slice needle)
 	for (int attempt = 0; attempt < 8; attempt++)
 	{
 		if (end - from < needle.length)
-			return NULL;
+			return nullptr;
 		from = memchr(from, needle.data[0], end - from - needle.length + 1);
-		if (from == NULL || needle.length == 1 ||
+		if (from == nullptr || needle.length == 1 ||
 			memcmp(from, needle.data, needle.length) == 0)
 			return from;
 		from++;
@@ -244,10 +244,10 @@ slice_replace(Slice slice, Slice from, Slice to)
 {
 	const char *start = slice.data;
 	const char *end = slice_end(slice);
-	const char *found = from.length > 0 ? slice_find(slice, from) : NULL;
+	const char *found = from.length > 0 ? slice_find(slice, from) : nullptr;
 	StringInfoData out;
 
-	if (found == NULL)
+	if (found == nullptr)
 		return slice;
 
 	init_buffer(&out, slice.length);

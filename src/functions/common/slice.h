@@ -21,11 +21,11 @@
 
 typedef struct Slice
 {
-	const char *data; /* NULL where a function has no text to give */
+	const char *data; /* nullptr where a function has no text to give */
 	int length;
 } Slice;
 
-#define NO_SLICE ((Slice) {NULL, 0})
+#define NO_SLICE ((Slice) {nullptr, 0})
 #define PG_GETARG_SLICE(n) slice_of_text(PG_GETARG_TEXT_PP(n))
 
 static inline Slice
@@ -120,7 +120,7 @@ extern Datum slice_result(FunctionCallInfo fcinfo, Slice slice);
 /* The start of a long text, to show in a message. */
 extern char *slice_abbreviated(Slice slice);
 
-/* For use inside ereport(): 'label: problem: "cell"'.  The label may be NULL or "". */
+/* For use inside ereport(): 'label: problem: "cell"'.  The label may be nullptr or "". */
 extern int errmsg_about(const char *label, const char *problem, Slice cell);
 
 extern bool slice_is_ascii(Slice slice);
@@ -128,7 +128,7 @@ extern bool slice_has_byte_up_to(Slice slice, char highest); /* which is ASCII *
 extern int slice_char_count(Slice slice);
 extern int slice_compare(Slice a, Slice b); /* by code point */
 
-/* The first occurrence, or NULL. */
+/* The first occurrence, or nullptr. */
 extern const char *slice_find(Slice haystack, Slice needle);
 
 /* Removes the characters up to U+0020 from both ends. */
@@ -152,7 +152,7 @@ splitter_next(Splitter *splitter, Slice *piece)
 	{
 		Slice rest = splitter->rest;
 		int gap = splitter->separator.length;
-		const char *cut = NULL;
+		const char *cut = nullptr;
 
 		if (gap == 1)
 			cut = memchr(rest.data, splitter->separator.data[0], rest.length);

@@ -69,7 +69,7 @@ slices_of_array(Datum array)
 	for (int i = 0; i < count; i++)
 	{
 		boxes[i] = NO_SLICE;
-		if (present == NULL || !att_isnull(i, present))
+		if (present == nullptr || !att_isnull(i, present))
 		{
 			boxes[i] = slice_of_text((const text *) element);
 			element += INTALIGN(VARSIZE_ANY(element));

@@ -34,7 +34,7 @@ SliceMap *
 slice_map_create(int expected_count)
 {
 	/* Most lookups miss, and a miss is quick only in a sparse table. */
-	return slices_create(CurrentMemoryContext, (uint32) expected_count * 3, NULL);
+	return slices_create(CurrentMemoryContext, (uint32) expected_count * 3, nullptr);
 }
 
 void
@@ -50,5 +50,5 @@ slice_map_get(SliceMap *map, Slice key)
 {
 	SliceEntry *entry = slices_lookup(map, key);
 
-	return entry ? entry->value : NULL;
+	return entry ? entry->value : nullptr;
 }

@@ -14,6 +14,6 @@ typedef struct slices_hash SliceMap;
 
 extern SliceMap *slice_map_create(int expected_count);
 extern void slice_map_put(SliceMap *map, Slice key, void *value);
-extern void *slice_map_get(SliceMap *map, Slice key); /* NULL if absent */
+extern void *slice_map_get(SliceMap *map, Slice key); /* nullptr if absent */
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "functions/common/slice_trie.h"
 
-#define BYTE_VALUES 256
+constexpr int BYTE_VALUES = 256;
 
 /* One level for each byte of a key */
 typedef struct TrieNode
@@ -36,7 +36,7 @@ void
 slice_trie_add(SliceTrie *trie, Slice key, int number)
 {
 	const uint8 *bytes = (const uint8 *) key.data;
-	TrieNode *node = NULL;
+	TrieNode *node = nullptr;
 
 	if (key.length <= 0)
 		return;
@@ -51,7 +51,7 @@ slice_trie_add(SliceTrie *trie, Slice key, int number)
 
 		while (*link && (*link)->byte != key.data[i])
 			link = &(*link)->sibling;
-		if (*link == NULL)
+		if (*link == nullptr)
 		{
 			*link = palloc0_object(TrieNode);
 			(*link)->byte = key.data[i];

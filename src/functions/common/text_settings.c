@@ -72,12 +72,12 @@ type_names_objects(Oid typid)
 TextSettings
 fix_text_settings(void)
 {
-	static pg_tz *utc = NULL;
+	static pg_tz *utc = nullptr;
 	TextSettings saved = {
 		DateStyle,	  DateOrder,		IntervalStyle, extra_float_digits,
 		bytea_output, session_timezone, Array_nulls,   quote_all_identifiers};
 
-	if (utc == NULL)
+	if (utc == nullptr)
 		utc = pg_tzset("GMT");
 	restore_text_settings(&(TextSettings){USE_ISO_DATES, DATEORDER_YMD, INTSTYLE_POSTGRES,
 										  1, BYTEA_OUTPUT_HEX, utc, true, false});

@@ -17,13 +17,13 @@
 
 /* clang-format off */
 const char *const date_unit_names[] = {
-	"year", "quarter", "month", "week", "day", "hour", "minute", "second", NULL,
+	"year", "quarter", "month", "week", "day", "hour", "minute", "second", nullptr,
 };
 
 const char *const date_field_names[] = {
 	"year", "quarter", "month", "day", "day_of_year", "day_of_week",
 	"iso_year", "iso_week", "iso_week_of_month", "us_week", "us_week_of_month",
-	"hour", "minute", "second", "millisecond", "unix_seconds", "unix_milliseconds", NULL,
+	"hour", "minute", "second", "millisecond", "unix_seconds", "unix_milliseconds", nullptr,
 };
 /* clang-format on */
 
@@ -174,7 +174,7 @@ from_zone(DateValue value, const Zone *zone, bool is_lenient, DateValue *result)
 
 	*result = (DateValue){DATE_INSTANT, value.time};
 	if (value.kind == DATE_INSTANT || TIMESTAMP_NOT_FINITE(value.time) ||
-		(zone->rules == NULL && zone->offset == 0))
+		(zone->rules == nullptr && zone->offset == 0))
 		return true;
 	return (zone_local_offset(zone, value.time, &offset) || is_lenient) &&
 		   date_shift(value.time, -offset, &result->time);
@@ -350,7 +350,7 @@ date_truncate(DateValue value, DateUnit unit, DateValue *result)
 
 	if (units[unit].months)
 	{
-		DateParts parts = {0};
+		DateParts parts = {};
 
 		j2date(julian_day(value.time), &parts.year, &parts.month, &parts.day);
 		parts.month -= (parts.month - 1) % units[unit].months;

@@ -119,7 +119,7 @@ extern int64 time_field(Timestamp finite, DateField field); /* in UTC */
 /* The zone shifts only instants.  The time of a DATE_ONLY is midnight. */
 extern bool date_field(DateValue value, DateField field, const Zone *zone, int64 *result);
 
-/* As SQL calls them: "month", "iso_week".  Each list ends in NULL. */
+/* As SQL calls them: "month", "iso_week".  Each list ends in nullptr. */
 extern const char *const date_unit_names[];
 extern const char *const date_field_names[];
 

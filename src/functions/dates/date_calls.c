@@ -104,14 +104,14 @@ set_up_working_difference(const Datum *args)
 	return call_with_choice(args[5], "unit", date_unit_names);
 }
 
-/* NULL if there is no such zone. */
+/* nullptr if there is no such zone. */
 static inline const Zone *
 zone_arg(FunctionCallInfo fcinfo, DateCall *call, int n)
 {
 	Slice name = PG_GETARG_SLICE(n);
 
 	if (name.length >= NAMEDATALEN)
-		return NULL;
+		return nullptr;
 	if (!slice_equals(name, (Slice){call->zone_name, call->zone_length}))
 	{
 		call->zone = zone_find(name.data, name.length);
@@ -220,7 +220,7 @@ parse_as(FunctionCallInfo fcinfo, DateKind kind)
 	Slice cell = PG_GETARG_SLICE(0);
 	DateValue value;
 
-	if (zone == NULL ||
+	if (zone == nullptr ||
 		!date_parse(call->pattern, cell.data, cell.length, kind, zone, first_year, &value))
 		PG_RETURN_NULL();
 	return date_to_datum(value);
@@ -276,7 +276,7 @@ prepare_format_date(PG_FUNCTION_ARGS)
 	StringInfoData out;
 	DateValue value;
 
-	if (zone == NULL || !date_arg(fcinfo, call, 0, &value))
+	if (zone == nullptr || !date_arg(fcinfo, call, 0, &value))
 		PG_RETURN_NULL();
 	start_text(&out);
 	if (!date_format(&out, call->pattern, value, zone))
@@ -291,7 +291,8 @@ convert_zone(FunctionCallInfo fcinfo, bool (*convert)(DateValue, const Zone *, D
 	const Zone *zone = zone_arg(fcinfo, call, 1);
 	DateValue value;
 
-	if (zone == NULL || !date_arg(fcinfo, call, 0, &value) || !convert(value, zone, &value))
+	if (zone == nullptr || !date_arg(fcinfo, call, 0, &value) ||
+		!convert(value, zone, &value))
 		PG_RETURN_NULL();
 	PG_RETURN_INT64(value.time);
 }
@@ -336,7 +337,7 @@ prepare_date_field(PG_FUNCTION_ARGS)
 	DateValue value;
 	int64 result;
 
-	if (zone == NULL || !date_arg(fcinfo, call, 0, &value) ||
+	if (zone == nullptr || !date_arg(fcinfo, call, 0, &value) ||
 		(is_time && value.kind == DATE_ONLY) || !date_field(value, field, zone, &result))
 		PG_RETURN_NULL();
 	PG_RETURN_INT64(result);
@@ -408,7 +409,7 @@ prepare_working_difference(PG_FUNCTION_ARGS)
 		.holiday_count = ArrayGetNItems(ARR_NDIM(holidays), ARR_DIMS(holidays)),
 	};
 
-	if (zone == NULL || !date_arg(fcinfo, call, 0, &start) ||
+	if (zone == nullptr || !date_arg(fcinfo, call, 0, &start) ||
 		!date_arg(fcinfo, call, 1, &end) ||
 		!working_difference(start, end, call->choice, zone, &days_off, &result))
 		PG_RETURN_NULL();

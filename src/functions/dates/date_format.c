@@ -9,7 +9,7 @@
 
 #include "functions/dates/date_tokens.h"
 
-#define MICROSECOND_DIGITS 6
+constexpr int MICROSECOND_DIGITS = 6;
 
 typedef struct Moment
 {
@@ -120,9 +120,9 @@ static void
 append_name(StringInfo out, const DateNames *names, const DateToken *token, int value)
 {
 	const char *name =
-		token->count >= 4 ? date_name(names, token->slot, NAME_FULL, value) : NULL;
+		token->count >= 4 ? date_name(names, token->slot, NAME_FULL, value) : nullptr;
 
-	if (name == NULL)
+	if (name == nullptr)
 		name = date_name(names, token->slot, NAME_SHORT, value);
 	appendStringInfoString(out, name ? name : "");
 }

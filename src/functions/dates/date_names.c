@@ -19,9 +19,9 @@
 #include "functions/common/ascii.h"
 #include "functions/dates/date_tokens.h"
 
-#define MAX_KEPT_LOCALES 32
-#define MAX_NAME_UNITS 128
-#define MAX_NAME_BYTES (3 * MAX_NAME_UNITS + 1)
+constexpr int MAX_KEPT_LOCALES = 32;
+constexpr int MAX_NAME_UNITS = 128;
+constexpr int MAX_NAME_BYTES = 3 * MAX_NAME_UNITS + 1;
 
 const DateNames english_names = {
 	.locale = "en_US",
@@ -54,14 +54,14 @@ date_weekday_name(int day_of_week)
 	return english_names.weekdays[NAME_FULL][day_of_week - 1];
 }
 
-/* Returns NULL for a failure, which is what a missing name looks like. */
+/* Returns nullptr for a failure, which is what a missing name looks like. */
 static char *
 to_utf8(const UChar *name, int length, UErrorCode status)
 {
 	char bytes[MAX_NAME_BYTES];
 
-	u_strToUTF8(bytes, sizeof(bytes), NULL, name, length, &status);
-	return U_SUCCESS(status) && length > 0 ? pstrdup(bytes) : NULL;
+	u_strToUTF8(bytes, sizeof(bytes), nullptr, name, length, &status);
+	return U_SUCCESS(status) && length > 0 ? pstrdup(bytes) : nullptr;
 }
 
 static char *
@@ -121,7 +121,7 @@ load_icu_names(const char *locale)
 		udat_open(UDAT_PATTERN, UDAT_PATTERN, locale, u"UTC", -1, u"y", -1, &status);
 
 	if (U_FAILURE(status))
-		return NULL;
+		return nullptr;
 	PG_TRY();
 	{
 		copy_icu_names(names, format);
@@ -171,7 +171,7 @@ date_names(const char *locale)
 	if (strcmp(language, "fr") == 0)
 		return &french_names;
 	if (U_FAILURE(status) || !icu_has_language(language))
-		return NULL;
+		return nullptr;
 	return kept_icu_names(psprintf("%s@calendar=gregorian", base));
 }
 
@@ -260,7 +260,7 @@ date_scan_name(const DateNames *names, Slot slot, const char *text, const char *
 			}
 		}
 	}
-	return longest > 0 ? text + longest : NULL;
+	return longest > 0 ? text + longest : nullptr;
 }
 
 void
@@ -274,11 +274,11 @@ append_zone_long_name(StringInfo out, const DateNames *names, const Zone *zone,
 
 	/* This fails for an offset, or a zone that ICU does not know. */
 	u_uastrncpy(id, zone->name, lengthof(id));
-	ucal_getCanonicalTimeZoneID(id, -1, name, lengthof(name), NULL, &status);
+	ucal_getCanonicalTimeZoneID(id, -1, name, lengthof(name), nullptr, &status);
 
 	UDateFormat *format =
 		udat_open(UDAT_PATTERN, UDAT_PATTERN, names->locale, id, -1, u"zzzz", -1, &status);
-	int length = udat_format(format, milliseconds, name, lengthof(name), NULL, &status);
+	int length = udat_format(format, milliseconds, name, lengthof(name), nullptr, &status);
 
 	udat_close(format);
 

@@ -13,15 +13,15 @@
 #include "functions/common/ascii.h"
 #include "functions/dates/date_tokens.h"
 
-#define DAY_SLOTS                                                                          \
-	(SLOT_BIT(SLOT_MONTH) | SLOT_BIT(SLOT_DAY) | SLOT_BIT(SLOT_DAY_OF_YEAR) |              \
-	 SLOT_BIT(SLOT_WEEK) | SLOT_BIT(SLOT_WEEK_OF_MONTH) | SLOT_BIT(SLOT_WEEKDAY))
+constexpr uint32 DAY_SLOTS = SLOT_BIT(SLOT_MONTH) | SLOT_BIT(SLOT_DAY) |
+							 SLOT_BIT(SLOT_DAY_OF_YEAR) | SLOT_BIT(SLOT_WEEK) |
+							 SLOT_BIT(SLOT_WEEK_OF_MONTH) | SLOT_BIT(SLOT_WEEKDAY);
 
 /* Most patterns have no others, and their slots are the parts of the time. */
-#define PLAIN_SLOTS                                                                        \
-	(SLOT_BIT(SLOT_YEAR) | SLOT_BIT(SLOT_MONTH) | SLOT_BIT(SLOT_DAY) |                     \
-	 SLOT_BIT(SLOT_HOUR) | SLOT_BIT(SLOT_MINUTE) | SLOT_BIT(SLOT_SECOND) |                 \
-	 SLOT_BIT(SLOT_FRACTION) | SLOT_BIT(SLOT_ZONE))
+constexpr uint32 PLAIN_SLOTS = SLOT_BIT(SLOT_YEAR) | SLOT_BIT(SLOT_MONTH) |
+							   SLOT_BIT(SLOT_DAY) | SLOT_BIT(SLOT_HOUR) |
+							   SLOT_BIT(SLOT_MINUTE) | SLOT_BIT(SLOT_SECOND) |
+							   SLOT_BIT(SLOT_FRACTION) | SLOT_BIT(SLOT_ZONE);
 
 typedef struct Parse
 {
@@ -45,7 +45,7 @@ slot_value(const Parse *parse, Slot slot, int fallback)
 	return has_slot(parse, slot) ? parse->values[slot] : fallback;
 }
 
-/* Each scanner returns where its text ends, or NULL. */
+/* Each scanner returns where its text ends, or nullptr. */
 
 static inline const char *
 scan_number(const char *text, const char *end, int digits, int *result)
@@ -58,7 +58,7 @@ scan_number(const char *text, const char *end, int digits, int *result)
 	for (; next < end && is_ascii_digit(*next); next++)
 		value = value * 10 + (*next - '0');
 	*result = value;
-	return next > text ? next : NULL;
+	return next > text ? next : nullptr;
 }
 
 static inline const char *
@@ -67,8 +67,8 @@ scan_year(const Parse *parse, const DateToken *token, const char *text, int *yea
 	bool has_sign = text < parse->end && (*text == '-' || *text == '+');
 	const char *next = scan_number(text + has_sign, parse->end, token->digits[0], year);
 
-	if (next == NULL)
-		return NULL;
+	if (next == nullptr)
+		return nullptr;
 	if (has_sign)
 		*year = *text == '-' ? -*year : *year;
 	else if (token->type == TOKEN_SHORT_YEAR && next - text == 2)
@@ -86,18 +86,18 @@ scan_fraction(const char *text, const char *end, int digits, int *result)
 	for (int unit = 100; next < end && next - text < digits && is_ascii_digit(*next);
 		 unit /= 10)
 		*result += (*next++ - '0') * unit;
-	return next > text ? next : NULL;
+	return next > text ? next : nullptr;
 }
 
 static inline const char *
 scan_literal(const DateToken *token, const char *text, const char *end)
 {
 	if (end - text < token->count)
-		return NULL;
+		return nullptr;
 	for (int i = 0; i < token->count; i++)
 		if (text[i] != token->text[i] &&
 			pg_ascii_tolower(text[i]) != pg_ascii_tolower(token->text[i]))
-			return NULL;
+			return nullptr;
 	return text + token->count;
 }
 
@@ -122,7 +122,7 @@ scan_zone_id(const char *text, const char *end, Zone *result)
 		while (--next > text && is_ascii_alnum(*next))
 			continue;
 	}
-	return NULL;
+	return nullptr;
 }
 
 static const char *

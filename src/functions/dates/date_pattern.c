@@ -11,10 +11,10 @@
 #include "functions/common/ascii.h"
 #include "functions/dates/date_tokens.h"
 
-#define MAX_PATTERN_BYTES 1000
+constexpr int MAX_PATTERN_BYTES = 1000;
 
 /* What fits an int, and more than any field needs. */
-#define MAX_DIGITS 9
+constexpr int MAX_DIGITS = 9;
 
 typedef struct Letter
 {
@@ -78,13 +78,13 @@ compile_field(const char *next, DatePatternUse use, DateToken *token, Problem *p
 	{
 		*problem = (Problem){psprintf("The letter %c has no meaning.", *next),
 							 "Put literal letters in single quotes, as in 'T'."};
-		return NULL;
+		return nullptr;
 	}
 	if (use == DATE_PARSING && letter->parsing_hint)
 	{
 		*problem = (Problem){psprintf("The letter %c cannot be parsed.", *next),
 							 letter->parsing_hint};
-		return NULL;
+		return nullptr;
 	}
 
 	*token = (DateToken){letter->type, letter->slot};
@@ -161,7 +161,7 @@ compile_tokens(DatePattern *pattern, const char *source, DatePatternUse use,
 			continue;
 		}
 		next = compile_field(next, use, token, problem);
-		if (next == NULL)
+		if (next == nullptr)
 			return false;
 		pattern->slots |= SLOT_BIT(token->slot);
 		pattern->has_short_year |= token->type == TOKEN_SHORT_YEAR;
@@ -185,12 +185,12 @@ date_pattern_compile(const char *source, const char *lang, DatePatternUse use, b
 {
 	DatePattern *pattern = palloc0_object(DatePattern);
 	bool is_auto = lang[0] == '\0' || pg_strcasecmp(lang, "auto") == 0;
-	Problem problem = {0};
+	Problem problem = {};
 
 	if (!compile_tokens(pattern, source, use, &problem))
 	{
 		if (or_null)
-			return NULL;
+			return nullptr;
 		ereport(ERROR, (errcode(ERRCODE_INVALID_DATETIME_FORMAT),
 						errmsg("invalid date pattern \"%s\"", source),
 						errdetail("%s", problem.detail),
@@ -200,11 +200,11 @@ date_pattern_compile(const char *source, const char *lang, DatePatternUse use, b
 	pattern->names = is_auto ? &english_names : date_names(lang);
 	if (is_auto && has_names(pattern))
 		pattern->other_names = &french_names;
-	if (pattern->names == NULL && !or_null)
+	if (pattern->names == nullptr && !or_null)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("unknown language \"%s\"", lang),
 						errhint("Use \"auto\", or a locale such as \"en_US\" or \"de\".")));
-	return pattern->names ? pattern : NULL;
+	return pattern->names ? pattern : nullptr;
 }
 
 const char *
@@ -226,7 +226,7 @@ date_pattern_doubt(const DatePattern *pattern)
 	if ((slots & SLOT_BIT(SLOT_MINUTE)) && (slots & (YEAR_SLOTS | SLOT_BIT(SLOT_DAY))) &&
 		!(slots & SLOT_BIT(SLOT_MONTH)) && !(slots & HOUR_SLOTS))
 		return "The letter m is the minute, and M the month.";
-	return NULL;
+	return nullptr;
 }
 
 bool

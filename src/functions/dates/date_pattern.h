@@ -26,7 +26,7 @@ typedef enum DatePatternUse
 extern DatePattern *date_pattern_compile(const char *pattern, const char *lang,
 										 DatePatternUse use, bool or_null);
 
-/* A sentence on why it looks written for to_char() or strftime(), or NULL. */
+/* A sentence on why it looks written for to_char() or strftime(), or nullptr. */
 extern const char *date_pattern_doubt(const DatePattern *pattern);
 
 /* Does the pattern have a two-digit year, so that "first_year" matters? */

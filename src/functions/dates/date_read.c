@@ -120,14 +120,14 @@ read_name(Reader *reader, Slot slot, int *value)
 
 	if (next)
 		reader->next = next;
-	return next != NULL;
+	return next != nullptr;
 }
 
 /* [Sat, ]9 Mar 2024 14:05[:00] GMT */
 static bool
 read_rfc822(Reader reader, DateValue *result)
 {
-	DateParts parts = {0};
+	DateParts parts = {};
 	int weekday;
 	int offset;
 

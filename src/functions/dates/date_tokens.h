@@ -13,7 +13,7 @@ typedef enum NameStyle
 {
 	NAME_FULL,
 	NAME_SHORT,
-	NAME_FULL_ALONE, /* where a language declines its names; else NULL */
+	NAME_FULL_ALONE, /* where a language declines its names; else nullptr */
 	NAME_SHORT_ALONE,
 	NAME_STYLES,
 } NameStyle;
@@ -55,12 +55,10 @@ typedef enum Slot
 } Slot;
 
 #define SLOT_BIT(slot) (1U << (slot))
-#define YEAR_SLOTS                                                                         \
-	(SLOT_BIT(SLOT_CENTURY) | SLOT_BIT(SLOT_YEAR) | SLOT_BIT(SLOT_YEAR_OF_ERA) |           \
-	 SLOT_BIT(SLOT_WEEK_YEAR))
-#define HOUR_SLOTS                                                                         \
-	(SLOT_BIT(SLOT_HOUR) | SLOT_BIT(SLOT_CLOCK_HOUR) | SLOT_BIT(SLOT_HALF_HOUR) |          \
-	 SLOT_BIT(SLOT_DIAL_HOUR))
+constexpr uint32 YEAR_SLOTS = SLOT_BIT(SLOT_CENTURY) | SLOT_BIT(SLOT_YEAR) |
+							  SLOT_BIT(SLOT_YEAR_OF_ERA) | SLOT_BIT(SLOT_WEEK_YEAR);
+constexpr uint32 HOUR_SLOTS = SLOT_BIT(SLOT_HOUR) | SLOT_BIT(SLOT_CLOCK_HOUR) |
+							  SLOT_BIT(SLOT_HALF_HOUR) | SLOT_BIT(SLOT_DIAL_HOUR);
 
 typedef enum TokenType
 {
@@ -93,20 +91,20 @@ struct DatePattern
 	bool has_short_year;
 	bool has_second_try; /* some token's two numbers of digits differ */
 	const DateNames *names;
-	const DateNames *other_names; /* tried next, or NULL */
+	const DateNames *other_names; /* tried next, or nullptr */
 };
 
 /* In date_names.c */
 extern const DateNames english_names;
 extern const DateNames french_names;
 
-/* NULL for a locale that ICU has no data for. */
+/* nullptr for a locale that ICU has no data for. */
 extern const DateNames *date_names(const char *locale);
 
-/* The name for a slot's value; NULL if there is none in that style. */
+/* The name for a slot's value; nullptr if there is none in that style. */
 extern const char *date_name(const DateNames *names, Slot slot, NameStyle style, int value);
 
-/* Reads the longest name, in any style and case.  Returns where it ends, or NULL. */
+/* Reads the longest name, in any style and case.  Returns where it ends, or nullptr. */
 extern const char *date_scan_name(const DateNames *names, Slot slot, const char *text,
 								  const char *end, int *value);
 

@@ -14,8 +14,8 @@
 #include "functions/dates/workdays.h"
 
 /* Days since Monday */
-#define FRIDAY 4
-#define SATURDAY 5
+constexpr int FRIDAY = 4;
+constexpr int SATURDAY = 5;
 
 /* The day until which a calendar's weekend starts on Friday. */
 static int

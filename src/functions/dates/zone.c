@@ -16,10 +16,10 @@
 #include "functions/common/ascii.h"
 #include "functions/dates/zone.h"
 
-#define MAX_OFFSET (18 * SECS_PER_HOUR)
+constexpr int MAX_OFFSET = 18 * SECS_PER_HOUR;
 
 /* A failed search reads a directory, so this many names of nothing are remembered. */
-#define MAX_UNKNOWN_NAMES 1000
+constexpr int MAX_UNKNOWN_NAMES = 1000;
 
 typedef struct ZoneEntry
 {
@@ -27,7 +27,7 @@ typedef struct ZoneEntry
 	Zone zone;			   /* no name if there is no such zone */
 } ZoneEntry;
 
-const Zone zone_utc = {"UTC", NULL, 0};
+const Zone zone_utc = {"UTC", nullptr, 0};
 
 static bool
 scan_two_digits(const char *text, const char *end, int *value)
@@ -50,7 +50,7 @@ zone_scan_offset(const char *text, const char *end, int *offset)
 	}
 	if (text == end || (*text != '+' && *text != '-') ||
 		!scan_two_digits(text + 1, end, &hours) || hours >= HOURS_PER_DAY)
-		return NULL;
+		return nullptr;
 
 	const char *next = text + 3;
 	int colon = next < end && *next == ':';
@@ -91,7 +91,7 @@ zone_scan_abbreviation(const char *text, const char *end, int *offset)
 			return text + length;
 		}
 	}
-	return NULL;
+	return nullptr;
 }
 
 /* An offset with a sign, whose hour may be one digit: +2, -3:30, +0545. */
@@ -162,49 +162,49 @@ load_zone(const char *key)
 			return zone_utc;
 		snprintf(name, sizeof(name), "%c%02d:%02d", offset < 0 ? '-' : '+',
 				 minutes / MINS_PER_HOUR, minutes % MINS_PER_HOUR);
-		return (Zone){MemoryContextStrdup(TopMemoryContext, name), NULL, offset};
+		return (Zone){MemoryContextStrdup(TopMemoryContext, name), nullptr, offset};
 	}
 
-	pg_tz *rules = may_name_rules(key) ? pg_tzset(key) : NULL;
+	pg_tz *rules = may_name_rules(key) ? pg_tzset(key) : nullptr;
 
-	if (rules == NULL)
-		return (Zone){0};
+	if (rules == nullptr)
+		return (Zone){};
 	if (pg_get_timezone_offset(rules, &constant))
-		return (Zone){pg_get_timezone_name(rules), NULL, constant};
+		return (Zone){pg_get_timezone_name(rules), nullptr, constant};
 	return (Zone){pg_get_timezone_name(rules), rules, 0};
 }
 
 const Zone *
 zone_find(const char *name, int length)
 {
-	static HTAB *zones = NULL;
+	static HTAB *zones = nullptr;
 	static int unknown_names = 0;
 	char key[NAMEDATALEN] = "";
 
 	if (length == 0 || length >= NAMEDATALEN)
-		return NULL;
+		return nullptr;
 	for (int i = 0; i < length; i++)
 		key[i] = pg_ascii_tolower(name[i]);
 
-	if (zones == NULL)
+	if (zones == nullptr)
 		zones =
 			hash_create("prepare time zones", 16,
 						&(HASHCTL){.keysize = NAMEDATALEN, .entrysize = sizeof(ZoneEntry)},
 						HASH_ELEM | HASH_STRINGS);
 
-	ZoneEntry *entry = hash_search(zones, key, HASH_FIND, NULL);
+	ZoneEntry *entry = hash_search(zones, key, HASH_FIND, nullptr);
 
-	if (entry == NULL)
+	if (entry == nullptr)
 	{
 		Zone zone = load_zone(key);
 
-		if (zone.name == NULL && unknown_names == MAX_UNKNOWN_NAMES)
-			return NULL;
-		unknown_names += zone.name == NULL;
-		entry = hash_search(zones, key, HASH_ENTER, NULL);
+		if (zone.name == nullptr && unknown_names == MAX_UNKNOWN_NAMES)
+			return nullptr;
+		unknown_names += zone.name == nullptr;
+		entry = hash_search(zones, key, HASH_ENTER, nullptr);
 		entry->zone = zone;
 	}
-	return entry->zone.name ? &entry->zone : NULL;
+	return entry->zone.name ? &entry->zone : nullptr;
 }
 
 /* The offset at some time, and the next change of it. */
@@ -218,7 +218,7 @@ typedef struct Transition
 static Transition
 next_transition(const Zone *zone, pg_time_t time)
 {
-	Transition next = {0};
+	Transition next = {};
 	int is_dst;
 
 	if (pg_next_dst_boundary(&time, &next.before, &is_dst, &next.at, &next.after, &is_dst,
@@ -246,7 +246,7 @@ const char *
 zone_abbreviation(const Zone *zone, TimestampTz instant)
 {
 	pg_time_t time = unix_seconds(instant);
-	struct pg_tm *local = zone->rules ? pg_localtime(&time, zone->rules) : NULL;
+	struct pg_tm *local = zone->rules ? pg_localtime(&time, zone->rules) : nullptr;
 
 	return local ? local->tm_zone : zone->name;
 }
@@ -254,7 +254,7 @@ zone_abbreviation(const Zone *zone, TimestampTz instant)
 bool
 zone_local_offset(const Zone *zone, Timestamp local, int *offset)
 {
-	if (zone->rules == NULL)
+	if (zone->rules == nullptr)
 	{
 		*offset = zone->offset;
 		return true;

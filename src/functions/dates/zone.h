@@ -15,7 +15,7 @@
 typedef struct Zone
 {
 	const char *name;
-	struct pg_tz *rules; /* NULL if the offset never changes */
+	struct pg_tz *rules; /* nullptr if the offset never changes */
 	int offset;			 /* that offset */
 } Zone;
 
@@ -29,10 +29,10 @@ unix_seconds(Timestamp time)
 		   (int64) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY;
 }
 
-/* NULL if there is none.  Quick enough to call for every row. */
+/* nullptr if there is none.  Quick enough to call for every row. */
 extern const Zone *zone_find(const char *name, int length);
 
-/* Reads Z, +02, +0200 or +02:00.  Returns where that ends, or NULL. */
+/* Reads Z, +02, +0200 or +02:00.  Returns where that ends, or nullptr. */
 extern const char *zone_scan_offset(const char *text, const char *end, int *offset);
 
 /* The same for UT, UTC, GMT and the US abbreviations, which RFC 822 allows. */

@@ -13,8 +13,8 @@
 
 #include "functions/common/slice.h"
 
-#define LETTERS 26
-#define MAX_NAME_UNITS 100
+constexpr int LETTERS = 26;
+constexpr int MAX_NAME_UNITS = 100;
 
 typedef struct Country
 {
@@ -32,7 +32,7 @@ look_up(Country *country, const char *code)
 	int length =
 		uloc_getDisplayCountry(locale, ULOC_ENGLISH, units, lengthof(units), &status);
 
-	u_strToUTF8(name, sizeof(name), NULL, units, length, &status);
+	u_strToUTF8(name, sizeof(name), nullptr, units, length, &status);
 
 	/* ICU echoes a code that it does not know, and has a name for ZZ, which means none. */
 	bool is_known = U_SUCCESS(status) && length > 2 && strncmp(code, "ZZ", 2) != 0;
@@ -54,7 +54,7 @@ country_by_code(Slice code)
 
 	if (first >= LETTERS || second >= LETTERS)
 		return (Country){"", ""};
-	if (countries[first][second].name == NULL)
+	if (countries[first][second].name == nullptr)
 		look_up(&countries[first][second], code.data);
 	return countries[first][second];
 }

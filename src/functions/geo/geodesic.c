@@ -13,11 +13,11 @@
 
 #include "functions/geo/geodesic.h"
 
-#define POLAR_RADIUS (EQUATORIAL_RADIUS * (1 - FLATTENING))
-#define MAX_ITERATIONS 20
-#define BISECTIONS 60
-#define TOLERANCE 1e-12 /* relative, so 0.02 mm at most */
-#define GENTLE_SLOPE 0.1
+constexpr double POLAR_RADIUS = EQUATORIAL_RADIUS * (1 - FLATTENING);
+constexpr int MAX_ITERATIONS = 20;
+constexpr int BISECTIONS = 60;
+constexpr double TOLERANCE = 1e-12; /* relative, so 0.02 mm at most */
+constexpr double GENTLE_SLOPE = 0.1;
 
 typedef struct Angle
 {

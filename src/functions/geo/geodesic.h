@@ -8,10 +8,10 @@
 
 #include <math.h>
 
-#define EQUATORIAL_RADIUS 6378137.0 /* metres */
-#define FLATTENING (1 / 298.257223563)
-#define METRES_PER_KILOMETRE 1000.0
-#define METRES_PER_MILE 1609.344
+constexpr double EQUATORIAL_RADIUS = 6378137.0; /* metres */
+constexpr double FLATTENING = 1 / 298.257223563;
+constexpr double METRES_PER_KILOMETRE = 1000.0;
+constexpr double METRES_PER_MILE = 1609.344;
 #define RADIANS(degrees) ((degrees) * (M_PI / 180))
 #define DEGREES(radians) ((radians) * (180 / M_PI))
 

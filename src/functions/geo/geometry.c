@@ -11,10 +11,10 @@
 #include "functions/geo/geometry_read.h"
 
 /* Beyond any map, and low enough that areas and buffers do not overflow. */
-#define MAX_ORDINATE 1e15
+constexpr double MAX_ORDINATE = 1e15;
 
 /* Anything smaller reads as 0, as it makes the arithmetic of GEOS underflow and raise. */
-#define MIN_ORDINATE 1e-30
+constexpr double MIN_ORDINATE = 1e-30;
 
 const char *const geometry_type_names[] = {
 	[GEOMETRY_POINT] = "Point",
@@ -78,7 +78,7 @@ add_part(Shape *shape, Shape *part)
 {
 	CHECK_FOR_INTERRUPTS();
 	shape->parts = lappend(shape->parts, part);
-	return part != NULL;
+	return part != nullptr;
 }
 
 static bool
@@ -123,12 +123,12 @@ parse_notations(const char *text, int length, bool allow_pair, Geometry *result)
 
 	Slice cell = slice_between(text, end);
 
-	*result = (Geometry){0};
+	*result = (Geometry){};
 	if (*text == '{')
 		result->shape = read_geojson(result, cell);
 	else if (is_ascii_letter(*text))
 		result->shape = read_wkt(result, cell);
-	else if (memchr(text, ',', cell.length) == NULL)
+	else if (memchr(text, ',', cell.length) == nullptr)
 		result->shape = read_hex_wkb(result, cell);
 	else if (allow_pair)
 		result->shape = read_latitude_longitude(result, cell);

@@ -25,8 +25,8 @@ typedef enum GeometryType
 } GeometryType;
 
 /* What WKB adds to the type for further dimensions */
-#define ISO_WKB_Z 1000
-#define ISO_WKB_M 2000
+constexpr int ISO_WKB_Z = 1000;
+constexpr int ISO_WKB_M = 2000;
 
 static inline bool
 has_vertices(GeometryType type)
@@ -57,7 +57,7 @@ typedef struct Geometry
 /* WKT, with or without "SRID=n;", GeoJSON, WKB in hexadecimal, or "lat,lon". */
 extern bool parse_geometry(const char *text, int length, Geometry *result);
 
-/* One point on earth in any of those notations.  The result may be NULL. */
+/* One point on earth in any of those notations.  The result may be nullptr. */
 extern bool parse_geopoint(const char *text, int length, GeoPoint *result);
 
 /* As parse_geometry(), but "lat,lon" does not count. */

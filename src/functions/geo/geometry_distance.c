@@ -99,7 +99,7 @@ add_shape(Figure *figure, const Shape *shape)
 	return lies_on_earth(shape);
 }
 
-/* NULL for what is no geometry, is empty, or is not on earth. */
+/* nullptr for what is no geometry, is empty, or is not on earth. */
 static Figure *
 read_figure(Slice text)
 {
@@ -108,7 +108,7 @@ read_figure(Slice text)
 
 	if (!parse_geometry(text.data, text.length, &geometry) ||
 		!add_shape(figure, geometry.shape) || figure->traces == NIL)
-		return NULL;
+		return nullptr;
 	return figure;
 }
 
@@ -255,7 +255,7 @@ set_up_figure(const Datum *args)
 }
 
 /* Longer text is hardly one point, so it is not parsed twice to find out. */
-#define MAX_POINT_BYTES 100
+constexpr int MAX_POINT_BYTES = 100;
 
 static bool
 is_plain_point(Slice text, GeoPoint *point)
@@ -277,9 +277,9 @@ prepare_geo_distance(PG_FUNCTION_ARGS)
 
 	/* The second argument is often one large outline for all rows. */
 	Figure *first = read_figure(one);
-	Figure *second = first ? call_state(fcinfo, 1, set_up_figure) : NULL;
+	Figure *second = first ? call_state(fcinfo, 1, set_up_figure) : nullptr;
 
-	if (second == NULL)
+	if (second == nullptr)
 		PG_RETURN_NULL();
 	PG_RETURN_FLOAT8(figure_distance(first, second));
 }

@@ -34,9 +34,9 @@ read_json_body(Geometry *geometry, GeometryType type, const JsonNode *array, int
 	Shape *shape = new_shape(type);
 
 	if (!json_tree_is(array, JSON_KIND_ARRAY))
-		return NULL;
+		return nullptr;
 	if (type == GEOMETRY_POINT && array->items)
-		return read_json_vertex(geometry, shape, array) ? shape : NULL;
+		return read_json_vertex(geometry, shape, array) ? shape : nullptr;
 
 	foreach_ptr(JsonNode, item, array->items)
 	{
@@ -50,7 +50,7 @@ read_json_body(Geometry *geometry, GeometryType type, const JsonNode *array, int
 			is_valid =
 				add_part(shape, read_json_body(geometry, part_type(type), item, depth));
 		if (!is_valid)
-			return NULL;
+			return nullptr;
 	}
 	return shape;
 }
@@ -61,7 +61,7 @@ read_json(Geometry *geometry, const JsonNode *object, int depth)
 	const JsonNode *name = json_tree_member(object, "type");
 
 	if (depth >= MAX_NESTING || !json_tree_is(name, JSON_KIND_STRING))
-		return NULL;
+		return nullptr;
 	if (strcmp(name->text, "Feature") == 0)
 		return read_json(geometry, json_tree_member(object, "geometry"), depth + 1);
 
@@ -72,7 +72,7 @@ read_json(Geometry *geometry, const JsonNode *object, int depth)
 		if (strcmp(name->text, geometry_type_names[type]) == 0)
 			return read_json_body(geometry, type, json_tree_member(object, member), depth);
 	}
-	return NULL;
+	return nullptr;
 }
 
 Shape *

@@ -2,7 +2,7 @@
  * geometry_read.h
  *	  What geometry.c and the reader of each notation share.
  *
- * A reader only builds shapes, and gives NULL for text that is not wholly in its
+ * A reader only builds shapes, and gives nullptr for text that is not wholly in its
  * notation.  geometry.c then judges them all alike.
  *-------------------------------------------------------------------------
  */
@@ -13,7 +13,7 @@
 #include "functions/geo/geometry.h"
 
 /* Of collections */
-#define MAX_NESTING 32
+constexpr int MAX_NESTING = 32;
 
 extern Shape *read_wkt(Geometry *geometry, Slice text);
 extern Shape *read_latitude_longitude(Geometry *geometry, Slice text);
@@ -28,7 +28,7 @@ extern Shape *new_shape(GeometryType type);
 /* What a polygon or a multi-geometry consists of. */
 extern GeometryType part_type(GeometryType type);
 
-/* These return false for what makes the geometry invalid, such as a NULL part. */
+/* These return false for what makes the geometry invalid, such as a nullptr part. */
 extern bool agree_on_dimensions(Geometry *geometry, int dimensions);
 extern bool add_vertex(Geometry *geometry, Shape *shape, const Vertex *vertex,
 					   int dimensions);

@@ -26,7 +26,7 @@
 
 #include "compat.h"
 
-#define MAX_ARGUMENTS 3
+constexpr int MAX_ARGUMENTS = 3;
 
 /* The function that takes our own arguments, in the schema of the geometry's type. */
 static FmgrInfo *
@@ -71,13 +71,13 @@ prepare_try_transform(PG_FUNCTION_ARGS)
 	volatile Datum result = 0;
 	LOCAL_FCINFO(call, MAX_ARGUMENTS);
 
-	if (fcinfo->flinfo->fn_extra == NULL)
+	if (fcinfo->flinfo->fn_extra == nullptr)
 		fcinfo->flinfo->fn_extra = find_transform(fcinfo);
 	InitFunctionCallInfoData(*call, fcinfo->flinfo->fn_extra, PG_NARGS(),
-							 PG_GET_COLLATION(), NULL, NULL);
+							 PG_GET_COLLATION(), nullptr, nullptr);
 	memcpy(call->args, fcinfo->args, PG_NARGS() * sizeof(NullableDatum));
 
-	BeginInternalSubTransaction(NULL);
+	BeginInternalSubTransaction(nullptr);
 	MemoryContextSwitchTo(memory);
 	PG_TRY();
 	{

@@ -9,9 +9,9 @@
 
 #include "functions/geo/geometry_read.h"
 
-#define EWKB_Z 0x80000000
-#define EWKB_M 0x40000000
-#define EWKB_SRID 0x20000000
+constexpr uint32 EWKB_Z = 0x80000000;
+constexpr uint32 EWKB_M = 0x40000000;
+constexpr uint32 EWKB_SRID = 0x20000000;
 
 typedef struct Reader
 {
@@ -45,7 +45,7 @@ static bool
 read_wkb_vertex(Reader *reader, Shape *shape)
 {
 	int dimensions = reader->geometry->dimensions;
-	Vertex vertex = {0};
+	Vertex vertex = {};
 
 	for (int i = 0; i < dimensions; i++)
 	{
@@ -79,7 +79,7 @@ read_wkb_body(Reader *reader, GeometryType type, int depth)
 		else
 			is_valid = add_part(shape, read_wkb(reader, depth + 1));
 	}
-	return is_valid ? shape : NULL;
+	return is_valid ? shape : nullptr;
 }
 
 static Shape *
@@ -88,11 +88,11 @@ read_wkb(Reader *reader, int depth)
 	uint64 order, code, srid;
 
 	if (depth >= MAX_NESTING || !read_hex(reader, 1, &order) || order > 1)
-		return NULL;
+		return nullptr;
 	reader->is_little_endian = order;
 	if (!read_hex(reader, sizeof(uint32), &code) ||
 		((code & EWKB_SRID) && !read_hex(reader, sizeof(uint32), &srid)))
-		return NULL;
+		return nullptr;
 
 	int iso_code = code & ~(EWKB_Z | EWKB_M | EWKB_SRID);
 	int type = iso_code % ISO_WKB_Z;
@@ -102,7 +102,7 @@ read_wkb(Reader *reader, int depth)
 	reader->geometry->has_m |= has_m;
 	if (type < GEOMETRY_POINT || type > GEOMETRY_COLLECTION ||
 		!agree_on_dimensions(reader->geometry, 2 + has_z + has_m))
-		return NULL;
+		return nullptr;
 	return read_wkb_body(reader, type, depth);
 }
 
@@ -112,5 +112,5 @@ read_hex_wkb(Geometry *geometry, Slice text)
 	Reader reader = {text.data, slice_end(text), geometry};
 	Shape *shape = read_wkb(&reader, 0);
 
-	return reader.next == reader.end ? shape : NULL;
+	return reader.next == reader.end ? shape : nullptr;
 }

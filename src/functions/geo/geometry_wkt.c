@@ -85,7 +85,7 @@ read_wkt_body(Reader *reader, GeometryType type, bool may_be_bare, int depth)
 	{
 		is_valid = accept_token(reader, "EMPTY") ||
 				   (may_be_bare && read_wkt_vertex(reader, shape));
-		return is_valid ? shape : NULL;
+		return is_valid ? shape : nullptr;
 	}
 
 	do
@@ -99,7 +99,7 @@ read_wkt_body(Reader *reader, GeometryType type, bool may_be_bare, int depth)
 													 type == GEOMETRY_MULTIPOINT, depth));
 	} while (is_valid && accept_token(reader, ","));
 
-	return is_valid && accept_token(reader, ")") ? shape : NULL;
+	return is_valid && accept_token(reader, ")") ? shape : nullptr;
 }
 
 static Shape *
@@ -116,10 +116,10 @@ read_tagged(Reader *reader, int depth)
 
 		reader->geometry->has_m |= has_m;
 		if ((has_z || has_m) && !agree_on_dimensions(reader->geometry, 2 + has_z + has_m))
-			return NULL;
+			return nullptr;
 		return read_wkt_body(reader, type, false, depth);
 	}
-	return NULL;
+	return nullptr;
 }
 
 Shape *
@@ -130,11 +130,11 @@ read_wkt(Geometry *geometry, Slice text)
 
 	if (accept_token(&reader, "SRID=") &&
 		!(accept_number(&reader, &srid) && accept_token(&reader, ";")))
-		return NULL;
+		return nullptr;
 
 	Shape *shape = read_tagged(&reader, 0);
 
-	return reader.next == reader.end ? shape : NULL;
+	return reader.next == reader.end ? shape : nullptr;
 }
 
 Shape *
@@ -146,7 +146,7 @@ read_latitude_longitude(Geometry *geometry, Slice text)
 	if (!accept_number(&reader, &point.lat) || !accept_token(&reader, ",") ||
 		!accept_number(&reader, &point.lon) || reader.next < reader.end ||
 		!is_on_earth(point))
-		return NULL;
+		return nullptr;
 
 	Shape *shape = new_shape(GEOMETRY_POINT);
 

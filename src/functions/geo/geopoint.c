@@ -11,10 +11,10 @@
 #include "functions/geo/geometry.h"
 #include "functions/numbers/number.h"
 
-#define DEGREES_PER_CIRCLE_VERTEX 3
+constexpr int DEGREES_PER_CIRCLE_VERTEX = 3;
 
 /* A tenth of a millimetre.  Further digits would depend on the math library. */
-#define COMPUTED_PLACES 9
+constexpr int COMPUTED_PLACES = 9;
 
 static void
 append_ordinate(StringInfo out, double value, char terminator)

@@ -94,7 +94,7 @@ read_cells(ArrayType *cells, int *count)
 	JsonValue *values = palloc_array(JsonValue, *count);
 
 	for (int i = 0; i < *count; i++)
-		values[i] = nulls[i] ? json_value_of_node(NULL)
+		values[i] = nulls[i] ? json_value_of_node(nullptr)
 							 : json_value_read(datums[i], ARR_ELEMTYPE(cells));
 	return values;
 }
@@ -143,7 +143,7 @@ prepare_json_zip(PG_FUNCTION_ARGS)
 		{
 			CHECK_FOR_INTERRUPTS();
 			if (foreach_current_index(element) == list_length(objects))
-				objects = lappend(objects, json_tree_make(JSON_KIND_OBJECT, NULL));
+				objects = lappend(objects, json_tree_make(JSON_KIND_OBJECT, nullptr));
 
 			JsonNode *object = list_nth(objects, foreach_current_index(element));
 

@@ -44,7 +44,7 @@ flatten(Flattener *flattener, const JsonValue *parent, int depth)
 	{
 		char digits[MAXINT8LEN + 1];
 
-		if (key.data == NULL)
+		if (key.data == nullptr)
 			key = (Slice){digits, pg_ltoa(items.index - 1, digits)};
 		path->len = parent_length;
 

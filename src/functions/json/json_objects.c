@@ -78,7 +78,7 @@ prepare_json_match(PG_FUNCTION_ARGS)
 static void
 append_nested(StringInfo out, Slice cell, bool is_json)
 {
-	JsonNode *embedded = NULL;
+	JsonNode *embedded = nullptr;
 
 	if (is_json || cell.data[0] == '[' || cell.data[0] == '{')
 		embedded = json_tree_parse(cell.data, cell.length);

@@ -13,7 +13,7 @@
 #include "functions/json/json_tree.h"
 #include "functions/text/escape.h"
 
-#define REPLACEMENT_CHARACTER 0xFFFD
+constexpr int REPLACEMENT_CHARACTER = 0xFFFD;
 
 typedef struct TreeParser
 {
@@ -35,7 +35,7 @@ unescape_in_place(char *text, int length)
 	static const char meanings[] = "\b\f\n\r\t\"\\/";
 	char *out = memchr(text, '\\', length);
 
-	if (out == NULL)
+	if (out == nullptr)
 		return length;
 
 	for (const char *in = out; *in;)
@@ -82,13 +82,13 @@ parse_key(TreeParser *parser)
 	int length;
 
 	if (parser->lexer.token_type != JSON_TOKEN_STRING)
-		return NULL;
+		return nullptr;
 
 	const char *key = token_text(parser, &length);
 
 	if (!advance(parser) || parser->lexer.token_type != JSON_TOKEN_COLON)
-		return NULL;
-	return advance(parser) ? key : NULL;
+		return nullptr;
+	return advance(parser) ? key : nullptr;
 }
 
 static JsonNode *parse_value(TreeParser *parser, int depth);
@@ -105,15 +105,15 @@ parse_items(TreeParser *parser, JsonNode *node, JsonTokenType closer, int depth)
 
 	for (;;)
 	{
-		const char *key = NULL;
+		const char *key = nullptr;
 
 		CHECK_FOR_INTERRUPTS();
-		if (node->kind == JSON_KIND_OBJECT && (key = parse_key(parser)) == NULL)
+		if (node->kind == JSON_KIND_OBJECT && (key = parse_key(parser)) == nullptr)
 			return false;
 
 		JsonNode *item = parse_value(parser, depth + 1);
 
-		if (item == NULL)
+		if (item == nullptr)
 			return false;
 		item->key = key;
 		node->items = lappend(node->items, item);
@@ -156,11 +156,11 @@ parse_value(TreeParser *parser, int depth)
 		case JSON_TOKEN_NULL:
 			break;
 		default:
-			return NULL;
+			return nullptr;
 	}
 	if (node->kind < JSON_KIND_ARRAY)
 		node->text = token_text(parser, &node->length);
-	return is_valid && advance(parser) ? node : NULL;
+	return is_valid && advance(parser) ? node : nullptr;
 }
 
 JsonNode *
@@ -172,9 +172,9 @@ json_tree_parse(const char *text, int length)
 								   .input_encoding = PG_UTF8,
 								   .token_terminator = (char *) text},
 						 .copy = memcpy(palloc(length + 1), text, length)};
-	JsonNode *root = advance(&parser) ? parse_value(&parser, 0) : NULL;
+	JsonNode *root = advance(&parser) ? parse_value(&parser, 0) : nullptr;
 
-	return root && parser.lexer.token_type == JSON_TOKEN_END ? root : NULL;
+	return root && parser.lexer.token_type == JSON_TOKEN_END ? root : nullptr;
 }
 
 /* Rewrites 'strings' as "strings". */
@@ -214,11 +214,11 @@ json_tree_parse_container(const char *text, int length)
 	while (start < length && (unsigned char) text[start] <= ' ')
 		start++;
 	if (start == length || (text[start] != '[' && text[start] != '{'))
-		return NULL;
+		return nullptr;
 
 	JsonNode *root = json_tree_parse(text, length);
 
-	if (root == NULL && memchr(text, '\'', length))
+	if (root == nullptr && memchr(text, '\'', length))
 	{
 		StringInfo standard = with_double_quotes(text, length);
 

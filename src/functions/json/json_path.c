@@ -15,7 +15,7 @@
 #include "functions/numbers/number.h"
 
 /* For values that are neither equal nor in an order. */
-#define UNORDERED 2
+constexpr int UNORDERED = 2;
 
 static JsonNode *look_up(const JsonTreePath *path, JsonNode *start, JsonNode *root);
 
@@ -43,7 +43,7 @@ compare_numbers(const JsonNode *a, const JsonNode *b)
 static int
 compare_values(const JsonNode *a, const JsonNode *b)
 {
-	if (a == NULL || b == NULL)
+	if (a == nullptr || b == nullptr)
 		return UNORDERED;
 	if (a->text && b->text && (a->kind == JSON_KIND_NUMBER || b->kind == JSON_KIND_NUMBER))
 		return compare_numbers(a, b);
@@ -92,12 +92,12 @@ compare_sets(TestKind kind, const JsonNode *left, const JsonNode *right)
 	return (common > 0) == (kind == TEST_ANY_OF);
 }
 
-/* Of an array, an object or a string; NULL for all else. */
+/* Of an array, an object or a string; nullptr for all else. */
 static JsonNode *
 length_of(const JsonNode *node)
 {
-	if (node == NULL || node->kind < JSON_KIND_STRING)
-		return NULL;
+	if (node == nullptr || node->kind < JSON_KIND_STRING)
+		return nullptr;
 
 	int length = node->text ? pg_mbstrlen(node->text) : list_length(node->items);
 
@@ -110,7 +110,7 @@ compare(const PathTest *test, const JsonNode *left, const JsonNode *right)
 	switch (test->kind)
 	{
 		case TEST_EXISTS:
-			return left != NULL;
+			return left != nullptr;
 		case TEST_MATCHES:
 			return left && left->text && left->kind != JSON_KIND_NULL &&
 				   regex_find(test->regex, left->text, left->length, 0);
@@ -150,7 +150,7 @@ compare(const PathTest *test, const JsonNode *left, const JsonNode *right)
 static JsonNode *
 operand_value(const PathOperand *operand, JsonNode *current, JsonNode *root)
 {
-	if (operand->path == NULL)
+	if (operand->path == nullptr)
 		return operand->literal;
 	return look_up(operand->path, operand->from_root ? root : current, root);
 }
@@ -242,11 +242,11 @@ add_matches(List *matches, const PathSegment *segment, JsonNode *node, JsonNode 
 	return matches;
 }
 
-/* Over the numbers in an array; NULL if there are none. */
+/* Over the numbers in an array; nullptr if there are none. */
 static JsonNode *
 aggregate(PathAggregate function, const JsonNode *array)
 {
-	JsonNode *extreme = NULL;
+	JsonNode *extreme = nullptr;
 	double sum = 0;
 	int count = 0;
 
@@ -269,7 +269,7 @@ aggregate(PathAggregate function, const JsonNode *array)
 	StringInfo digits = makeStringInfo();
 
 	append_double_text(digits, function == AGGREGATE_SUM ? sum : sum / count);
-	return isfinite(sum) ? json_tree_make(JSON_KIND_NUMBER, digits->data) : NULL;
+	return isfinite(sum) ? json_tree_make(JSON_KIND_NUMBER, digits->data) : nullptr;
 }
 
 static JsonNode *
@@ -288,7 +288,7 @@ look_up(const JsonTreePath *path, JsonNode *start, JsonNode *root)
 		nodes = matches;
 	}
 	if (nodes == NIL)
-		return NULL;
+		return nullptr;
 
 	result = path->matches_many ? json_tree_make_array(nodes) : linitial(nodes);
 	return path->aggregate ? aggregate(path->aggregate, result) : result;
@@ -297,7 +297,7 @@ look_up(const JsonTreePath *path, JsonNode *start, JsonNode *root)
 JsonNode *
 json_path_lookup(const JsonTreePath *path, JsonNode *root)
 {
-	return root ? look_up(path, root, root) : NULL;
+	return root ? look_up(path, root, root) : nullptr;
 }
 
 JsonValue

@@ -11,7 +11,7 @@
 typedef struct JsonTreePath JsonTreePath;
 
 /*
- * The leading "$." may be left out.  For a bad path, returns NULL and says what
+ * The leading "$." may be left out.  For a bad path, returns nullptr and says what
  * is wrong in *problem.
  */
 extern JsonTreePath *json_path_compile(const char *text, const char **problem);
@@ -20,7 +20,7 @@ extern JsonTreePath *json_path_compile(const char *text, const char **problem);
 extern JsonTreePath *json_path_require(const char *text);
 
 /*
- * NULL if nothing matches.  A path that can match several values (with a
+ * nullptr if nothing matches.  A path that can match several values (with a
  * wildcard, slice, list, filter or "..") gives an array of them.
  */
 extern JsonNode *json_path_lookup(const JsonTreePath *path, JsonNode *root);

@@ -14,7 +14,7 @@
 #include "functions/json/json_path_syntax.h"
 #include "functions/numbers/number.h"
 
-#define MAX_NESTING 100
+constexpr int MAX_NESTING = 100;
 #define SPACES " \t\r\n"
 
 typedef struct PathParser
@@ -31,7 +31,7 @@ static PathTest *parse_junction(PathParser *parser, TestKind kind);
 static void
 expected(PathParser *parser, const char *what)
 {
-	if (parser->problem == NULL)
+	if (parser->problem == nullptr)
 		parser->problem =
 			psprintf("Expected %s at character %d.", what,
 					 pg_mbstrlen_with_len(parser->text, parser->cursor - parser->text) + 1);
@@ -86,7 +86,7 @@ parse_literal(PathParser *parser)
 {
 	if (take(parser, "["))
 	{
-		JsonNode *array = json_tree_make(JSON_KIND_ARRAY, NULL);
+		JsonNode *array = json_tree_make(JSON_KIND_ARRAY, nullptr);
 
 		check_stack_depth();
 		if (take(parser, "]"))
@@ -134,7 +134,7 @@ parse_regex(PathParser *parser)
 	if (peek(parser) != '/')
 	{
 		expected(parser, "\"/\"");
-		return NULL;
+		return nullptr;
 	}
 
 	const char *pattern = parser->cursor + 1;
@@ -146,7 +146,7 @@ parse_regex(PathParser *parser)
 
 	parser->cursor += count;
 	if (parser->problem)
-		return NULL;
+		return nullptr;
 	pattern = pnstrdup(pattern, flags - 1 - pattern);
 	if (count > 0)
 		pattern = psprintf("(?%.*s)%s", count, flags, pattern);
@@ -154,7 +154,7 @@ parse_regex(PathParser *parser)
 	const char *problem;
 	Regex *regex = regex_try_compile(pattern, REGEX_WHOLE, &problem);
 
-	if (regex == NULL)
+	if (regex == nullptr)
 		expected(parser, psprintf("a valid regular expression (%s)", problem));
 	return regex;
 }
@@ -358,7 +358,7 @@ json_path_compile(const char *text, const char **problem)
 	if (peek(&parser) != '\0')
 		expected(&parser, path->aggregate ? "the end" : "\".\" or \"[\"");
 	*problem = parser.problem;
-	return parser.problem ? NULL : path;
+	return parser.problem ? nullptr : path;
 }
 
 JsonTreePath *
@@ -367,7 +367,7 @@ json_path_require(const char *text)
 	const char *problem;
 	JsonTreePath *path = json_path_compile(text, &problem);
 
-	if (path == NULL)
+	if (path == nullptr)
 		ereport(ERROR, (errcode(ERRCODE_SYNTAX_ERROR),
 						errmsg("invalid JSONPath \"%s\"", text), errdetail("%s", problem)));
 	return path;

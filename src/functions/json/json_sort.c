@@ -63,7 +63,7 @@ sorted_items(FunctionCallInfo fcinfo, JsonItems elements)
 	{
 		item->position = item - items;
 		item->text = json_cell(&item->value);
-		item->is_ranked = item->text.data != NULL &&
+		item->is_ranked = item->text.data != nullptr &&
 						  (!order.by_number ||
 						   parse_double(item->text.data, item->text.length, &item->number));
 	}
@@ -101,7 +101,7 @@ prepare_sort_elements(PG_FUNCTION_ARGS)
 	FmgrInfo *call = fcinfo->flinfo;
 	StringInfoData json;
 
-	if (call->fn_extra == NULL)
+	if (call->fn_extra == nullptr)
 		call->fn_extra = cell_writer(get_fn_expr_argtype(call, 0), call->fn_mcxt);
 	initStringInfo(&json);
 	append_cell_text(&json, call->fn_extra, PointerGetDatum(array));

@@ -24,7 +24,7 @@ json_tree_make(JsonKind kind, const char *text)
 JsonNode *
 json_tree_make_array(List *elements)
 {
-	JsonNode *array = json_tree_make(JSON_KIND_ARRAY, NULL);
+	JsonNode *array = json_tree_make(JSON_KIND_ARRAY, nullptr);
 
 	array->items = elements;
 	return array;
@@ -34,7 +34,7 @@ JsonNode *
 json_tree_member(const JsonNode *object, const char *key)
 {
 	if (!json_tree_is(object, JSON_KIND_OBJECT))
-		return NULL;
+		return nullptr;
 
 	for (int i = list_length(object->items) - 1; i >= 0; i--)
 	{
@@ -43,7 +43,7 @@ json_tree_member(const JsonNode *object, const char *key)
 		if (strcmp(member->key, key) == 0)
 			return member;
 	}
-	return NULL;
+	return nullptr;
 }
 
 JsonNode *
@@ -52,7 +52,7 @@ json_tree_element(const JsonNode *array, int64 index)
 	int count = list_length(json_tree_elements(array));
 
 	if (index < -count || index >= count)
-		return NULL;
+		return nullptr;
 	return list_nth(array->items, index < 0 ? index + count : index);
 }
 
@@ -65,7 +65,7 @@ json_compare_digits(Slice a, Slice b)
 	Numeric left = parse_numeric(a.data, a.length);
 	Numeric right = parse_numeric(b.data, b.length);
 
-	if (left == NULL || right == NULL)
+	if (left == nullptr || right == nullptr)
 		return 0;
 	return DatumGetInt32(
 		DirectFunctionCall2(numeric_cmp, NumericGetDatum(left), NumericGetDatum(right)));

@@ -12,7 +12,7 @@
 #include "functions/common/slice.h"
 
 /* Text that nests deeper is not taken for JSON, so that no walk overflows the stack. */
-#define JSON_MAX_DEPTH 1000
+constexpr int JSON_MAX_DEPTH = 1000;
 
 typedef enum JsonKind
 {
@@ -34,7 +34,7 @@ typedef struct JsonNode
 } JsonNode;
 
 /*
- * NULL unless the text is one JSON value.  It needs no terminator and is copied.
+ * nullptr unless the text is one JSON value.  It needs no terminator and is copied.
  * \u0000 and half of a surrogate pair, which text cannot hold, read as U+FFFD.
  */
 extern JsonNode *json_tree_parse(const char *text, int length);
@@ -42,18 +42,18 @@ extern JsonNode *json_tree_parse(const char *text, int length);
 /* The same for arrays and objects only, where strings may also be in single quotes. */
 extern JsonNode *json_tree_parse_container(const char *text, int length);
 
-/* "text" is NULL for an array or object, and is not copied. */
+/* "text" is nullptr for an array or object, and is not copied. */
 extern JsonNode *json_tree_make(JsonKind kind, const char *text);
 extern JsonNode *json_tree_make_array(List *elements);
 
-/* NULL if there is none, or the node is NULL or of another kind. */
+/* nullptr if there is none, or the node is nullptr or of another kind. */
 extern JsonNode *json_tree_member(const JsonNode *object, const char *key); /* the last */
 extern JsonNode *json_tree_element(const JsonNode *array, int64 index); /* -1 is the last */
 
 static inline bool
 json_tree_is(const JsonNode *node, JsonKind kind)
 {
-	return node != NULL && node->kind == kind;
+	return node != nullptr && node->kind == kind;
 }
 
 /* Of a scalar */

@@ -104,7 +104,7 @@ JsonItems
 json_items(const JsonValue *value)
 {
 	if (value->kind < JSON_KIND_ARRAY)
-		return (JsonItems){0};
+		return (JsonItems){};
 	if (!value->is_jsonb)
 		return (JsonItems){list_length(value->node->items), .nodes = value->node->items};
 
@@ -125,7 +125,7 @@ json_next_item(JsonItems *items, Slice *key, JsonValue *item)
 	int index = items->index++;
 
 	CHECK_FOR_INTERRUPTS();
-	if (container == NULL)
+	if (container == nullptr)
 	{
 		*item = json_value_of_node(list_nth(items->nodes, index));
 		*key = item->node->key ? slice_of_cstring(item->node->key) : NO_SLICE;
@@ -199,9 +199,9 @@ tree_of_jsonb(const JsonValue *value, int depth)
 	if (value->kind < JSON_KIND_ARRAY)
 		return json_tree_make(value->kind, slice_to_cstring(scalar_text(value)));
 	if (depth >= JSON_MAX_DEPTH)
-		return NULL;
+		return nullptr;
 
-	JsonNode *node = json_tree_make(value->kind, NULL);
+	JsonNode *node = json_tree_make(value->kind, nullptr);
 	JsonItems items = json_items(value);
 	JsonValue item;
 	Slice key;
@@ -211,9 +211,9 @@ tree_of_jsonb(const JsonValue *value, int depth)
 	{
 		JsonNode *child = tree_of_jsonb(&item, depth + 1);
 
-		if (child == NULL)
-			return NULL;
-		child->key = key.data ? slice_to_cstring(key) : NULL;
+		if (child == nullptr)
+			return nullptr;
+		child->key = key.data ? slice_to_cstring(key) : nullptr;
 		node->items = lappend(node->items, child);
 	}
 	return node;
@@ -236,7 +236,7 @@ json_cell(const JsonValue *value)
 	JsonNode *tree = json_value_tree(value);
 	StringInfoData json;
 
-	if (tree == NULL)
+	if (tree == nullptr)
 		return NO_SLICE;
 	init_buffer(&json, 16 * list_length(tree->items));
 	json_tree_append(&json, tree);

@@ -54,7 +54,7 @@ json_argument(FunctionCallInfo fcinfo)
 	return json_value_read(PG_GETARG_DATUM(0), json_argument_type(fcinfo));
 }
 
-/* Null for NULL. */
+/* Null for nullptr. */
 static inline JsonValue
 json_value_of_node(JsonNode *node)
 {
@@ -65,10 +65,10 @@ json_value_of_node(JsonNode *node)
 static inline bool
 json_value_exists(const JsonValue *value)
 {
-	return value->is_jsonb || value->node != NULL;
+	return value->is_jsonb || value->node != nullptr;
 }
 
-/* NULL if it nests too deep. */
+/* nullptr if it nests too deep. */
 extern JsonNode *json_value_tree(const JsonValue *value);
 
 /* A scalar has no items.  An element's key is NO_SLICE. */

@@ -98,7 +98,7 @@ typedef struct Mean
 	int64 count;
 } Mean;
 
-#define MEAN_SCALE 0x1p-40
+constexpr double MEAN_SCALE = 0x1p-40;
 
 static inline void
 add_to_mean(Mean *mean, double value)
@@ -113,7 +113,7 @@ add_to_mean(Mean *mean, double value)
 static void
 add_array_to_mean(Mean *mean, ArrayType *array)
 {
-	ArrayIterator iterator = array_create_iterator(array, 0, NULL);
+	ArrayIterator iterator = array_create_iterator(array, 0, nullptr);
 	Datum value;
 	bool is_null;
 
@@ -149,9 +149,9 @@ PG_FUNCTION_INFO_V1(prepare_mean_of);
 Datum
 prepare_mean_of(PG_FUNCTION_ARGS)
 {
-	Mean mean = {0};
+	Mean mean = {};
 
-	if (fcinfo->flinfo->fn_extra == NULL)
+	if (fcinfo->flinfo->fn_extra == nullptr)
 		fcinfo->flinfo->fn_extra = check_mean_arguments(fcinfo);
 
 	const bool *is_array = fcinfo->flinfo->fn_extra;

@@ -17,7 +17,7 @@
 #include "functions/numbers/number.h"
 
 /* Bounds the time that one label takes. */
-#define MAX_BOUND_DIGITS 2000
+constexpr int MAX_BOUND_DIGITS = 2000;
 
 typedef struct Bins
 {

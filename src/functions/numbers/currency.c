@@ -34,7 +34,7 @@ static const Symbol symbols[] = {
 };
 /* clang-format on */
 
-#define LETTERS 26
+constexpr int LETTERS = 26;
 
 /* ICU takes a lock and hashes the code, so it is asked once about each. */
 typedef enum Verdict
@@ -48,7 +48,7 @@ bool
 is_currency_code(const char *text, int length)
 {
 	static uint8 verdicts[LETTERS * LETTERS * LETTERS];
-	UChar code[CURRENCY_CODE_LENGTH + 1] = {0};
+	UChar code[CURRENCY_CODE_LENGTH + 1] = {};
 	UErrorCode status = U_ZERO_ERROR;
 	int number = 0;
 
@@ -101,7 +101,7 @@ strip_sign(Slice *before, Slice *after, bool *is_negative)
 static bool
 find_symbol(Slice affix, Symbol *result)
 {
-	*result = (Symbol){0};
+	*result = (Symbol){};
 	if (affix.length == 0)
 		return true;
 	if (is_currency_code(affix.data, affix.length))
@@ -120,7 +120,7 @@ find_symbol(Slice affix, Symbol *result)
 	return false;
 }
 
-/* In "$5 CAD" the code says which dollar is meant.  NULL for none, or two that disagree. */
+/* In "$5 CAD" the code says which dollar is meant.  nullptr for none, or a conflict. */
 static const char *
 find_code(Slice before, Slice after)
 {
@@ -128,12 +128,12 @@ find_code(Slice before, Slice after)
 	Symbol last;
 
 	if (!find_symbol(before, &first) || !find_symbol(after, &last))
-		return NULL;
-	if (first.code == NULL || (first.is_shared && last.code && !last.is_shared))
+		return nullptr;
+	if (first.code == nullptr || (first.is_shared && last.code && !last.is_shared))
 		return last.code;
-	if (last.code == NULL || (last.is_shared && !first.is_shared))
+	if (last.code == nullptr || (last.is_shared && !first.is_shared))
 		return first.code;
-	return memcmp(first.code, last.code, CURRENCY_CODE_LENGTH) == 0 ? first.code : NULL;
+	return memcmp(first.code, last.code, CURRENCY_CODE_LENGTH) == 0 ? first.code : nullptr;
 }
 
 bool
@@ -142,7 +142,7 @@ parse_currency_amount(const char *text, int length, CurrencyAmount *result)
 	const char *end = text + length;
 	const char *first = text;
 	const char *last = end;
-	CurrencyAmount amount = {0};
+	CurrencyAmount amount = {};
 
 	while (first < end && !is_digit_at(first, end))
 		first++;
@@ -157,12 +157,13 @@ parse_currency_amount(const char *text, int length, CurrencyAmount *result)
 
 	Slice before = slice_trim_unicode(slice_between(text, first));
 	Slice after = slice_trim_unicode(slice_between(last, end));
-	const char *code =
-		strip_sign(&before, &after, &amount.is_negative) ? find_code(before, after) : NULL;
+	const char *code = strip_sign(&before, &after, &amount.is_negative)
+						   ? find_code(before, after)
+						   : nullptr;
 
 	amount.digits = first;
 	amount.length = last - first;
-	if (code == NULL ||
+	if (code == nullptr ||
 		!parse_double_in(amount.digits, amount.length, NOTATION_GUESS, &amount.value))
 		return false;
 	memcpy(amount.code, code, CURRENCY_CODE_LENGTH);

@@ -8,7 +8,7 @@
 #ifndef PREPARE_CURRENCY_H
 #define PREPARE_CURRENCY_H
 
-#define CURRENCY_CODE_LENGTH 3
+constexpr int CURRENCY_CODE_LENGTH = 3;
 
 typedef struct CurrencyAmount
 {
@@ -22,7 +22,7 @@ typedef struct CurrencyAmount
 /* A present or former code of ISO 4217, in capitals. */
 extern bool is_currency_code(const char *text, int length);
 
-/* An amount with a symbol or code before or after it.  The result may be NULL. */
+/* An amount with a symbol or code before or after it.  The result may be nullptr. */
 extern bool parse_currency_amount(const char *text, int length, CurrencyAmount *result);
 
 #endif

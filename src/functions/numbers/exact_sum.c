@@ -18,8 +18,8 @@
 #include "compat.h"
 #include "functions/numbers/wide.h"
 
-#define UNIT_EXPONENT (-1074)
-#define FRACTION_BITS 52
+constexpr int UNIT_EXPONENT = -1074;
+constexpr int FRACTION_BITS = 52;
 
 typedef struct ExactSum
 {
@@ -209,8 +209,8 @@ static Datum
 final_variance(FunctionCallInfo fcinfo, bool take_root)
 {
 	const ExactSum *state = (ExactSum *) PG_GETARG_POINTER(0);
-	Wide count = {0};
-	Wide spread = {0};
+	Wide count = {};
+	Wide spread = {};
 	int exponent;
 
 	if (state->values < 2)

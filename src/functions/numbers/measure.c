@@ -12,7 +12,7 @@
 #include "functions/numbers/measure.h"
 #include "functions/numbers/number.h"
 
-#define MAX_MEASURE_LENGTH 200
+constexpr int MAX_MEASURE_LENGTH = 200;
 
 typedef struct Unit
 {
@@ -57,7 +57,7 @@ static const Unit *
 find_unit(Slice name)
 {
 	if (name.length == 0 || memchr(name.data, '|', name.length))
-		return NULL;
+		return nullptr;
 
 	for (size_t i = 0; i < lengthof(units); i++)
 	{
@@ -69,7 +69,7 @@ find_unit(Slice name)
 				return &units[i];
 		}
 	}
-	return NULL;
+	return nullptr;
 }
 
 static const Unit *
@@ -83,7 +83,7 @@ read_measure(Slice cell, Decimal *amount)
 
 	if (cell.length > MAX_MEASURE_LENGTH ||
 		!is_digit_at(start + (start < end && *start == '.'), end))
-		return NULL;
+		return nullptr;
 
 	const char *unit = scan_decimal(start, end, '\0', amount);
 
@@ -94,14 +94,14 @@ read_measure(Slice cell, Decimal *amount)
 bool
 is_measure_unit(const char *text, int length)
 {
-	return find_unit((Slice){text, length}) != NULL;
+	return find_unit((Slice){text, length}) != nullptr;
 }
 
 static void
 multiply(Decimal *amount, int64 factor)
 {
-	Numeric product =
-		numeric_mul_opt_error(decimal_to_numeric(amount), int64_to_numeric(factor), NULL);
+	Numeric product = numeric_mul_opt_error(decimal_to_numeric(amount),
+											int64_to_numeric(factor), nullptr);
 
 	decimal_from_numeric(NumericGetDatum(product), amount);
 }
@@ -116,7 +116,7 @@ prepare_normalize_measure(PG_FUNCTION_ARGS)
 	const Unit *unit = read_measure(slice_of_text(cell), &amount);
 	StringInfoData out;
 
-	if (unit == NULL)
+	if (unit == nullptr)
 		PG_RETURN_TEXT_P(cell);
 	if (unit->factor != 1)
 		multiply(&amount, unit->factor);

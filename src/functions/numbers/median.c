@@ -19,18 +19,18 @@
 
 #include "compat.h"
 
-#define SIGN_BIT (UINT64CONST(1) << 63)
-#define FIRST_CAPACITY 16
+constexpr uint64 SIGN_BIT = UINT64CONST(1) << 63;
+constexpr int FIRST_CAPACITY = 16;
 
 /* The keys that are read from the file at a time */
-#define BLOCK_KEYS (BLCKSZ / sizeof(uint64))
+constexpr size_t BLOCK_KEYS = BLCKSZ / sizeof(uint64);
 
 typedef struct Median
 {
 	int64 total;
 	uint64 in_any; /* the bits that some key has */
 	uint64 in_all; /* and those that every key has */
-	BufFile *file; /* the earlier keys, or NULL */
+	BufFile *file; /* the earlier keys, or nullptr */
 	uint64 *keys;  /* the latest ones */
 	Size count;
 	Size capacity;
@@ -85,7 +85,7 @@ make_room(FunctionCallInfo fcinfo, Median *median)
 		return;
 	}
 
-	if (median->file == NULL)
+	if (median->file == nullptr)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(median));
 
@@ -162,7 +162,7 @@ run_pass(const Median *median, Pass *pass)
 
 	memset(pass->counts, 0, sizeof(pass->counts));
 	count_keys(pass, median->keys, median->count);
-	if (median->file == NULL)
+	if (median->file == nullptr)
 		return;
 
 	if (BufFileSeek(median->file, 0, 0, SEEK_SET) != 0)

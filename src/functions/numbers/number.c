@@ -12,10 +12,10 @@
 
 #include "functions/numbers/number.h"
 
-#define MAX_EXACT_INTEGER (UINT64CONST(1) << 53)
+constexpr uint64 MAX_EXACT_INTEGER = UINT64CONST(1) << 53;
 
 /* Under half of the digits that the type numeric has before the point */
-#define MAX_OPERAND_DIGITS 65000
+constexpr int MAX_OPERAND_DIGITS = 65'000;
 
 const double powers_of_ten[MAX_EXACT_POWER + 1] = {
 	1e0,  1e1,	1e2,  1e3,	1e4,  1e5,	1e6,  1e7,	1e8,  1e9,	1e10, 1e11,
@@ -86,7 +86,7 @@ static double
 read_with_library(const char *text, int length)
 {
 	char *terminated = pnstrdup(text, length);
-	double value = strtod(terminated, NULL);
+	double value = strtod(terminated, nullptr);
 
 	pfree(terminated);
 	return value;
@@ -143,7 +143,7 @@ parse_numeric(const char *text, int length)
 
 	if (!parse_decimal(text, length, NOTATION_RAW, &decimal) ||
 		decimal.count + decimal.exponent > MAX_OPERAND_DIGITS)
-		return NULL;
+		return nullptr;
 	return decimal_to_numeric(&decimal);
 }
 

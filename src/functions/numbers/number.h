@@ -31,7 +31,7 @@ extern NumberForm parse_plain_number(const char *text, int length, int64 *intege
 									 double *decimal);
 
 /*
- * As parse_double(), with every digit kept; NULL if it is not a number, or so long that
+ * As parse_double(), with every digit kept; nullptr if it is not a number, or so long that
  * sums of its squares could overflow the type.
  */
 extern Numeric parse_numeric(const char *text, int length);
@@ -40,14 +40,14 @@ extern Numeric parse_numeric(const char *text, int length);
 extern bool parse_boolean(const char *text, int length, bool *result);
 
 /* Up to these, digits and power of ten are exact doubles. */
-#define MAX_EXACT_DIGITS 15
-#define MAX_EXACT_POWER 22
+constexpr int MAX_EXACT_DIGITS = 15;
+constexpr int MAX_EXACT_POWER = 22;
 
 /* So many digits fit a uint64. */
-#define MAX_MANTISSA_DIGITS 19
+constexpr int MAX_MANTISSA_DIGITS = 19;
 
 /* Sums of a few numbers of so many digits fit in 64 bits. */
-#define MAX_INT64_DIGITS 18
+constexpr int MAX_INT64_DIGITS = 18;
 
 extern const double powers_of_ten[MAX_EXACT_POWER + 1];
 
@@ -117,7 +117,7 @@ extern void decimal_from_double(double value, Decimal *result);
 /* False if the value is too large for the type. */
 extern bool decimal_to_double(const Decimal *decimal, double *result);
 extern bool decimal_to_integer(const Decimal *decimal, int64 *result); /* or not whole */
-extern Numeric decimal_to_numeric(const Decimal *decimal);			   /* or NULL */
+extern Numeric decimal_to_numeric(const Decimal *decimal);			   /* or nullptr */
 
 /* False for NaN and the infinities. */
 extern bool decimal_from_numeric(Datum value, Decimal *result);
@@ -134,7 +134,7 @@ extern void decimal_trim(Decimal *decimal);
  */
 
 /* More would let one call write a very long run of zeros. */
-#define MAX_ROUND_PLACES 1000
+constexpr int MAX_ROUND_PLACES = 1000;
 
 typedef struct Rounding
 {

@@ -44,7 +44,7 @@ prepare_to_numeric(PG_FUNCTION_ARGS)
 	Slice cell = PG_GETARG_SLICE(0);
 	Numeric value = parse_numeric(cell.data, cell.length);
 
-	if (value == NULL)
+	if (value == nullptr)
 		PG_RETURN_NULL();
 	PG_RETURN_NUMERIC(value);
 }
@@ -124,9 +124,9 @@ prepare_to_numeric_in(PG_FUNCTION_ARGS)
 	const Conversion *conversion = call_state(fcinfo, 1, set_up_reading);
 	Decimal decimal;
 	Numeric value =
-		read_cell(fcinfo, conversion, &decimal) ? decimal_to_numeric(&decimal) : NULL;
+		read_cell(fcinfo, conversion, &decimal) ? decimal_to_numeric(&decimal) : nullptr;
 
-	if (value == NULL)
+	if (value == nullptr)
 		PG_RETURN_NULL();
 	PG_RETURN_NUMERIC(value);
 }

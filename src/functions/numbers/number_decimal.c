@@ -19,8 +19,8 @@
 #include "functions/numbers/number.h"
 
 /* The documented range of the type numeric */
-#define NUMERIC_INTEGER_DIGITS 131072
-#define NUMERIC_FRACTION_DIGITS 16383
+constexpr int NUMERIC_INTEGER_DIGITS = 131'072;
+constexpr int NUMERIC_FRACTION_DIGITS = 16'383;
 
 void
 decimal_init(Decimal *decimal, int capacity)
@@ -92,7 +92,7 @@ decimal_to_double(const Decimal *decimal, double *result)
 		*result = decimal->negative ? 0 - *result : *result;
 		return true;
 	}
-	*result = strtod(scientific_text(decimal), NULL);
+	*result = strtod(scientific_text(decimal), nullptr);
 	return isfinite(*result);
 }
 
@@ -125,7 +125,7 @@ decimal_to_numeric(const Decimal *decimal)
 {
 	if (decimal->count + decimal->exponent > NUMERIC_INTEGER_DIGITS ||
 		-decimal->exponent > NUMERIC_FRACTION_DIGITS)
-		return NULL;
+		return nullptr;
 
 	/* Leaves room for the three digits by which the server may scale the mantissa. */
 	if (decimal->count <= MAX_INT64_DIGITS - 3 && decimal->exponent <= 0)

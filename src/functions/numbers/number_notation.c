@@ -12,13 +12,13 @@
 #include "functions/numbers/number.h"
 
 /* Bounds how much longer a number can get when it is written out. */
-#define MAX_EXPONENT 1000
+constexpr int MAX_EXPONENT = 1000;
 
 /* Kinds of grouping mark */
-#define BY_COMMA 0x01
-#define BY_DOT 0x02
-#define BY_SPACE 0x04
-#define BY_APOSTROPHE 0x08
+constexpr int BY_COMMA = 0x01;
+constexpr int BY_DOT = 0x02;
+constexpr int BY_SPACE = 0x04;
+constexpr int BY_APOSTROPHE = 0x08;
 
 static const struct
 {
@@ -137,7 +137,7 @@ static char
 guess_decimal_mark(const char *text, int length)
 {
 	const char *end = text + length;
-	const char *last = NULL;
+	const char *last = nullptr;
 	int marks = 0;
 	bool differ = false;
 
@@ -150,7 +150,7 @@ guess_decimal_mark(const char *text, int length)
 		marks++;
 	}
 
-	if (last == NULL)
+	if (last == nullptr)
 		return '.';
 	if (differ)
 		return *last;

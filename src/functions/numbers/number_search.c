@@ -33,7 +33,7 @@ start_search(FunctionCallInfo fcinfo)
 						   .mark = mark.length > 0 ? mark.data[0] : '\0',
 						   .takes_multipliers = PG_GETARG_BOOL(2)};
 
-	if (mark.length > 1 || strchr(".,", search.mark) == NULL)
+	if (mark.length > 1 || strchr(".,", search.mark) == nullptr)
 		ereport(ERROR,
 				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				 errmsg("decimal mark must be a point, a comma, or empty to guess")));
@@ -104,14 +104,14 @@ skip_multiplier(const NumberSearch *search, const char *end, Decimal *number)
 	return c + 1;
 }
 
-/* NULL when there are no more. */
+/* nullptr when there are no more. */
 static Numeric
 next_number(NumberSearch *search)
 {
 	char mark = search->mark ? search->mark : '.';
-	Numeric found = NULL;
+	Numeric found = nullptr;
 
-	while (found == NULL)
+	while (found == nullptr)
 	{
 		const char *start = search->next;
 		Decimal number;
@@ -146,7 +146,7 @@ prepare_extract_number(PG_FUNCTION_ARGS)
 	NumberSearch search = start_search(fcinfo);
 	Numeric number = next_number(&search);
 
-	if (number == NULL)
+	if (number == nullptr)
 		PG_RETURN_NULL();
 	PG_RETURN_NUMERIC(number);
 }

@@ -13,8 +13,8 @@
 #include "functions/numbers/number.h"
 
 /* Below so many units, the error of scaling a float is far less than this part of one. */
-#define MAX_UNITS 1e11
-#define MARGIN 1e-3
+constexpr double MAX_UNITS = 1e11;
+constexpr double MARGIN = 1e-3;
 
 static void
 apply_rounding(Decimal *decimal, Rounding rounding)

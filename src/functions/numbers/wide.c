@@ -14,7 +14,7 @@
 #include "functions/numbers/wide.h"
 
 /* The bits of a uint64 that a double has no room for */
-#define TAIL_MASK UINT64CONST(0x7FF)
+constexpr uint64 TAIL_MASK = 0x7FF;
 
 void
 wide_reserve(Wide *wide, int first, int end, MemoryContext memory)

@@ -11,11 +11,11 @@
 
 #include "lib/stringinfo.h"
 
-#define LIMB_BITS 32
-#define LIMB_MASK UINT64CONST(0xFFFFFFFF)
+constexpr int LIMB_BITS = 32;
+constexpr uint64 LIMB_MASK = 0xFFFFFFFF;
 
 /* A limb's spare bits take this many additions before it must carry. */
-#define MAX_PENDING (1 << 28)
+constexpr int MAX_PENDING = 1 << 28;
 
 /* The sum of limbs[i] * 2^(32 * (first + i)).  Only the limbs in use are stored. */
 typedef struct Wide
@@ -43,7 +43,7 @@ wide_add(Wide *wide, int64 sign, uint64 magnitude, int position, MemoryContext m
 		return;
 
 	/* Three limbs take the bits, and a fourth what they carry. */
-	if (unlikely(wide->limbs == NULL || limb < wide->first ||
+	if (unlikely(wide->limbs == nullptr || limb < wide->first ||
 				 limb + 4 > wide->first + wide->count))
 		wide_reserve(wide, limb, limb + 4, memory);
 

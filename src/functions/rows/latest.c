@@ -30,7 +30,7 @@ typedef struct Latest
 static const ValueType *
 value_type(FmgrInfo *call)
 {
-	if (call->fn_extra == NULL)
+	if (call->fn_extra == nullptr)
 	{
 		ValueType *type = MemoryContextAlloc(call->fn_mcxt, sizeof(ValueType));
 
@@ -45,7 +45,7 @@ PG_FUNCTION_INFO_V1(prepare_latest_step);
 Datum
 prepare_latest_step(PG_FUNCTION_ARGS)
 {
-	Latest *latest = PG_ARGISNULL(0) ? NULL : (Latest *) PG_GETARG_POINTER(0);
+	Latest *latest = PG_ARGISNULL(0) ? nullptr : (Latest *) PG_GETARG_POINTER(0);
 	MemoryContext memory;
 
 	if (!AggCheckCallContext(fcinfo, &memory))
@@ -53,14 +53,14 @@ prepare_latest_step(PG_FUNCTION_ARGS)
 
 	if (PG_ARGISNULL(2) || (latest && latest->position >= PG_GETARG_INT64(2)))
 	{
-		fcinfo->isnull = latest == NULL;
+		fcinfo->isnull = latest == nullptr;
 		PG_RETURN_POINTER(latest);
 	}
 
 	const ValueType *type = value_type(fcinfo->flinfo);
 	MemoryContext previous = MemoryContextSwitchTo(memory);
 
-	if (latest == NULL)
+	if (latest == nullptr)
 		latest = palloc_object(Latest);
 	else if (!latest->is_null && !type->by_value)
 		pfree(DatumGetPointer(latest->value));
@@ -77,9 +77,9 @@ PG_FUNCTION_INFO_V1(prepare_latest_final);
 Datum
 prepare_latest_final(PG_FUNCTION_ARGS)
 {
-	Latest *latest = PG_ARGISNULL(0) ? NULL : (Latest *) PG_GETARG_POINTER(0);
+	Latest *latest = PG_ARGISNULL(0) ? nullptr : (Latest *) PG_GETARG_POINTER(0);
 
-	if (latest == NULL || latest->is_null)
+	if (latest == nullptr || latest->is_null)
 		PG_RETURN_NULL();
 	PG_RETURN_DATUM(latest->value);
 }

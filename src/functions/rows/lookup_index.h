@@ -15,7 +15,7 @@
 
 #include "functions/common/slice.h"
 
-#define MAX_SPELLING_DISTANCE 1000
+constexpr int MAX_SPELLING_DISTANCE = 1000;
 
 /* Where a key's text is.  Later keys have higher offsets. */
 typedef struct IndexKey

@@ -17,7 +17,7 @@
 #include "functions/rows/lookup_index.h"
 
 /* A range of so few is not divided. */
-#define LEAF_SIZE 8
+constexpr int LEAF_SIZE = 8;
 
 typedef struct Place
 {

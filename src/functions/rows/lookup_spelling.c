@@ -15,7 +15,7 @@
 
 #include "functions/rows/lookup_index.h"
 
-#define TOO_FAR (PG_INT32_MAX / 2)
+constexpr int TOO_FAR = PG_INT32_MAX / 2;
 
 /* In preorder, without the root */
 typedef struct TrieNode
@@ -143,7 +143,7 @@ Datum
 prepare_index_spellings(PG_FUNCTION_ARGS)
 {
 	StringInfoData index;
-	SpellingIndex header = {0};
+	SpellingIndex header = {};
 	int count;
 	IndexKey *keys = lookup_index_start(&index, sizeof(header), PG_GETARG_DATUM(0), &count);
 	Spelling *spellings = palloc_array(Spelling, count);

@@ -12,7 +12,7 @@
 #include "functions/rows/range_index.h"
 
 /* What the hash table and the allocator spend on each distinct value */
-#define VALUE_OVERHEAD 100
+constexpr int VALUE_OVERHEAD = 100;
 
 typedef struct Range
 {
@@ -39,7 +39,7 @@ typedef struct DistinctValue
 struct RangeBuilder
 {
 	RangeContent content;
-	MemoryContext memory; /* of all below; NULL once there is too much */
+	MemoryContext memory; /* of all below; nullptr once there is too much */
 	StringInfoData ranges;
 	List *values;
 	SliceMap *values_by_bytes;
@@ -50,7 +50,7 @@ static void
 release(RangeBuilder *builder)
 {
 	MemoryContextDelete(builder->memory);
-	builder->memory = NULL;
+	builder->memory = nullptr;
 }
 
 static uint32
@@ -109,7 +109,7 @@ range_builder(FunctionCallInfo fcinfo, RangeContent content,
 void
 range_builder_add(RangeBuilder *builder, int64 first, uint32 span, Datum value)
 {
-	if (builder->memory == NULL)
+	if (builder->memory == nullptr)
 		return;
 
 	Slice bytes = bytes_of(value);
@@ -149,7 +149,7 @@ prepare_range_index_final(PG_FUNCTION_ARGS)
 {
 	RangeBuilder *builder = (RangeBuilder *) PG_GETARG_POINTER(0);
 
-	if (builder->memory == NULL)
+	if (builder->memory == nullptr)
 		PG_RETURN_NULL();
 
 	int count = builder->ranges.len / sizeof(Range);
@@ -165,7 +165,7 @@ prepare_range_index_final(PG_FUNCTION_ARGS)
 			   VARSIZE(value->varlena));
 	release(builder);
 
-	qsort_interruptible(index->ranges, count, sizeof(Range), compare_ranges, NULL);
+	qsort_interruptible(index->ranges, count, sizeof(Range), compare_ranges, nullptr);
 	PG_RETURN_POINTER(index);
 }
 

@@ -26,9 +26,9 @@
 #include "functions/rows/range_index.h"
 
 /* A query that reads no more rows than this never waits for an index. */
-#define MIN_SEARCHES 100
+constexpr int MIN_SEARCHES = 100;
 
-#define CURRENCY_CODE_LENGTH 3
+constexpr int CURRENCY_CODE_LENGTH = 3;
 
 static void *
 count_searches(const Datum *args)
@@ -39,7 +39,7 @@ count_searches(const Datum *args)
 	double rows;
 	double visible;
 
-	estimate_rel_size(table, NULL, &pages, &rows, &visible);
+	estimate_rel_size(table, nullptr, &pages, &rows, &visible);
 	relation_close(table, AccessShareLock);
 	*searches = Max(rows / Max(DatumGetInt32(args[1]), 1), MIN_SEARCHES);
 	return searches;

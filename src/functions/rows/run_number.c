@@ -25,7 +25,7 @@ typedef struct Run
 static TypeCacheEntry *
 argument_type(FmgrInfo *call)
 {
-	if (call->fn_extra == NULL)
+	if (call->fn_extra == nullptr)
 	{
 		TypeCacheEntry *type =
 			lookup_type_cache(get_fn_expr_argtype(call, 0), TYPECACHE_EQ_OPR_FINFO);

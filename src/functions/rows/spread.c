@@ -21,9 +21,9 @@
 #include "functions/json/json_flatten.h"
 
 /* A flat text[] is walked from its start for each cell, which a wide row makes slow. */
-#define MAX_FLAT_COLUMNS 24
+constexpr int MAX_FLAT_COLUMNS = 24;
 
-#define NO_COLUMN (-1)
+constexpr int NO_COLUMN = -1;
 
 typedef struct Columns
 {
@@ -98,7 +98,7 @@ fill_cell(void *context, Slice name, Slice value)
 	if (position == columns->count || !slice_equals(name, columns->names[position]))
 	{
 		/* An empty value needs no column, as nothing is lost. */
-		if (value.length == 0 && slice_map_get(columns->by_name, name) == NULL)
+		if (value.length == 0 && slice_map_get(columns->by_name, name) == nullptr)
 			return;
 		position = position_of(columns, name);
 	}
@@ -112,8 +112,9 @@ finish_row(const Columns *columns)
 {
 	Datum row = slices_to_array(columns->cell_list);
 
-	return columns->count > MAX_FLAT_COLUMNS ? expand_array(row, CurrentMemoryContext, NULL)
-											 : row;
+	return columns->count > MAX_FLAT_COLUMNS
+			   ? expand_array(row, CurrentMemoryContext, nullptr)
+			   : row;
 }
 
 PG_FUNCTION_INFO_V1(prepare_spread);

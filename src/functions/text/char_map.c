@@ -8,8 +8,8 @@
 #include "functions/text/char_map.h"
 
 /* The pages cover all 21 bits that UTF-8 has room for. */
-#define CHARS_PER_PAGE 512
-#define PAGE_COUNT ((1 << 21) / CHARS_PER_PAGE)
+constexpr int CHARS_PER_PAGE = 512;
+constexpr int PAGE_COUNT = (1 << 21) / CHARS_PER_PAGE;
 
 typedef enum CharStatus
 {
@@ -29,13 +29,13 @@ typedef struct CharResult
 static pg_noinline const CharResult *
 learn(CharMap *map, pg_wchar code, Slice character)
 {
-	if (map->pages == NULL)
+	if (map->pages == nullptr)
 		map->pages =
 			MemoryContextAllocZero(TopMemoryContext, sizeof(CharResult *) * PAGE_COUNT);
 
 	CharResult **page = &map->pages[code / CHARS_PER_PAGE];
 
-	if (*page == NULL)
+	if (*page == nullptr)
 		*page =
 			MemoryContextAllocZero(TopMemoryContext, sizeof(CharResult) * CHARS_PER_PAGE);
 
@@ -57,7 +57,7 @@ next_result(CharMap *map, const char **position)
 {
 	const char *start = *position;
 	pg_wchar code = next_code_point(position);
-	const CharResult *page = map->pages ? map->pages[code / CHARS_PER_PAGE] : NULL;
+	const CharResult *page = map->pages ? map->pages[code / CHARS_PER_PAGE] : nullptr;
 
 	if (likely(page && page[code % CHARS_PER_PAGE].status != CHAR_UNSEEN))
 		return &page[code % CHARS_PER_PAGE];

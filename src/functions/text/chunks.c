@@ -15,12 +15,12 @@
 #include "functions/common/slice_list.h"
 #include "functions/text/regex.h"
 
-#define FIRST_CAPACITY 16
+constexpr int FIRST_CAPACITY = 16;
 
 typedef struct Separator
 {
 	Slice text;	  /* an empty one cuts anywhere */
-	Regex *regex; /* NULL if the text is literal */
+	Regex *regex; /* nullptr if the text is literal */
 } Separator;
 
 typedef struct Chunker
@@ -174,7 +174,7 @@ cut_at_matches(Window *window, Slice input, const Separator *separator, int next
 	const char *start = input.data;
 	Slice joint = NO_SLICE;
 
-	if (match.data == NULL)
+	if (match.data == nullptr)
 		return false;
 	for (; match.data; match = next_match(separator, input, match))
 	{

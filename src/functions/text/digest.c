@@ -17,7 +17,7 @@
 #include "functions/common/choice.h"
 #include "functions/text/digest.h"
 
-#define VISITOR_ID_LENGTH 32
+constexpr int VISITOR_ID_LENGTH = 32;
 
 static void
 check_openssl(bool succeeded)
@@ -44,14 +44,14 @@ start_digest(pg_cryptohash_type type)
 	static EVP_MD_CTX *contexts[lengthof(algorithms)];
 	static bool has_algorithm[lengthof(algorithms)];
 
-	if (contexts[type] == NULL)
+	if (contexts[type] == nullptr)
 		contexts[type] = EVP_MD_CTX_new();
-	check_openssl(contexts[type] != NULL);
+	check_openssl(contexts[type] != nullptr);
 
 	/* Given no algorithm, a context keeps the one that it has. */
 	has_algorithm[type] =
-		EVP_DigestInit_ex(contexts[type], has_algorithm[type] ? NULL : algorithms[type](),
-						  NULL) == 1;
+		EVP_DigestInit_ex(contexts[type],
+						  has_algorithm[type] ? nullptr : algorithms[type](), nullptr) == 1;
 	check_openssl(has_algorithm[type]);
 	return contexts[type];
 }

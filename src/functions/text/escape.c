@@ -11,8 +11,8 @@
 #include "functions/text/char_map.h"
 #include "functions/text/escape.h"
 
-#define MAX_CODE_POINT 0x10FFFF
-#define MAX_REFERENCE_LENGTH 32
+constexpr int MAX_CODE_POINT = 0x10FFFF;
+constexpr int MAX_REFERENCE_LENGTH = 32;
 
 /* Reads one escape at the start of the input.  Returns its length, or 0. */
 typedef int (*EscapeReader)(Slice input, pg_wchar *code, void *context);
@@ -142,7 +142,7 @@ xml_entity_name(char character)
 	for (size_t i = 0; i < lengthof(xml_entities); i++)
 		if (xml_entities[i].character == character)
 			return xml_entities[i].name;
-	return NULL;
+	return nullptr;
 }
 
 Slice
@@ -175,7 +175,7 @@ decode_escapes(Slice input, char lead, EscapeReader read, void *context)
 	const char *found = memchr(input.data, lead, input.length);
 	StringInfoData out;
 
-	if (found == NULL)
+	if (found == nullptr)
 		return input;
 
 	init_buffer(&out, input.length);

@@ -23,7 +23,7 @@ typedef pg_wchar (*EntityLookup)(Slice name);
 
 /*
  * Reads XML's five entities, numeric references, and the entities that "more" knows
- * unless it is NULL.  Anything else stays as it is.
+ * unless it is nullptr.  Anything else stays as it is.
  */
 extern Slice xml_unescape(Slice input, EntityLookup more);
 

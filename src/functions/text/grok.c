@@ -167,7 +167,7 @@ expand(Expansion *expansion, const char *pattern)
 	{
 		/* "%{2}" is two percent signs. */
 		bool is_reference = c[0] == '%' && c[1] == '{' && !isdigit((unsigned char) c[2]);
-		const char *close = is_reference ? strchr(c, '}') : NULL;
+		const char *close = is_reference ? strchr(c, '}') : nullptr;
 
 		if (close)
 		{
@@ -204,7 +204,7 @@ column_name(const Expansion *expansion, const char *group_name)
 Grok
 grok_compile(const char *pattern)
 {
-	Expansion expansion = {0};
+	Expansion expansion = {};
 	const char *problem;
 
 	initStringInfo(&expansion.pattern);
@@ -213,7 +213,7 @@ grok_compile(const char *pattern)
 	Grok grok = {expansion.pattern.data,
 				 regex_try_compile(expansion.pattern.data, 0, &problem)};
 
-	if (grok.regex == NULL)
+	if (grok.regex == nullptr)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_REGULAR_EXPRESSION),
 						errmsg("invalid grok pattern \"%s\": %s", pattern, problem)));
 

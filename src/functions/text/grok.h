@@ -12,7 +12,7 @@ typedef struct Grok
 {
 	const char *pattern; /* as a plain regular expression */
 	Regex *regex;
-	List *names; /* one per group; NULL for a group that gives no column */
+	List *names; /* one per group; nullptr for a group that gives no column */
 } Grok;
 
 extern Grok grok_compile(const char *pattern);

@@ -13,7 +13,7 @@
 #include "functions/text/icu_text.h"
 
 /* ICU sorts a run of marks in quadratic time, so it normalizes this much at once. */
-#define BLOCK_BYTES 256
+constexpr int BLOCK_BYTES = 256;
 
 typedef int32_t (*CaseFunction)(const UCaseMap *map, char *result, int32_t capacity,
 								const char *input, int32_t length, UErrorCode *status);
@@ -34,10 +34,10 @@ check_icu(UErrorCode status)
 static UCaseMap *
 root_case_map(void)
 {
-	static UCaseMap *map = NULL;
+	static UCaseMap *map = nullptr;
 	UErrorCode status = U_ZERO_ERROR;
 
-	if (map == NULL)
+	if (map == nullptr)
 		map = ucasemap_open("", U_TITLECASE_WHOLE_STRING | U_TITLECASE_NO_BREAK_ADJUSTMENT,
 							&status);
 	check_icu(status);

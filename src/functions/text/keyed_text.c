@@ -95,7 +95,7 @@ find_origins(const KeyedText *keyed)
 Slice
 keyed_original(KeyedText *keyed, Slice part)
 {
-	if (part.data == NULL)
+	if (part.data == nullptr)
 		return NO_SLICE;
 
 	int start = (int) (part.data - keyed->key.data);
@@ -103,7 +103,7 @@ keyed_original(KeyedText *keyed, Slice part)
 
 	if (!keyed->lines_up)
 	{
-		if (keyed->origins == NULL)
+		if (keyed->origins == nullptr)
 			keyed->origins = find_origins(keyed);
 		start = keyed->origins[start];
 		end = keyed->origins[end];

@@ -8,7 +8,7 @@
 #include "functions/text/ngrams.h"
 
 /* With gaps, 100 words have 17 million million ten-grams. */
-#define MAX_SKIP_GRAMS 1000000
+constexpr int MAX_SKIP_GRAMS = 1'000'000;
 
 static const bool ends_sentence[PG_UINT8_MAX + 1] = {
 	['\n'] = true, ['\r'] = true, ['.'] = true, [','] = true, [':'] = true,

@@ -8,7 +8,7 @@
 
 #include "functions/text/words.h"
 
-#define MAX_NGRAM_SIZE 10
+constexpr int MAX_NGRAM_SIZE = 10;
 
 typedef struct NGramOptions
 {

@@ -18,15 +18,15 @@
 #include "functions/text/regex.h"
 #include "functions/text/regex_syntax.h"
 
-#define QUICK_MAX_LENGTH 1024
-#define QUICK_MATCH_LIMIT 2000
+constexpr int QUICK_MAX_LENGTH = 1024;
+constexpr int QUICK_MATCH_LIMIT = 2000;
 
 /* A unit of work is one call back, or moving this many bytes between two. */
-#define BYTES_PER_WORK 16
-#define BASE_WORK 100000000
-#define WORK_PER_BYTE 200
+constexpr int BYTES_PER_WORK = 16;
+constexpr int BASE_WORK = 100'000'000;
+constexpr int WORK_PER_BYTE = 200;
 
-#define MAX_BACKTRACK_KB (64 * 1024)
+constexpr int MAX_BACKTRACK_KB = 64 * 1024;
 
 typedef struct Program
 {
@@ -70,7 +70,7 @@ free_regex(void *arg)
 static void *
 allocated(void *pointer)
 {
-	if (pointer == NULL)
+	if (pointer == nullptr)
 		ereport(ERROR, (errcode(ERRCODE_OUT_OF_MEMORY), errmsg("out of memory")));
 	return pointer;
 }
@@ -87,11 +87,11 @@ error_text(int code)
 static pcre2_compile_context *
 compile_settings(void)
 {
-	static pcre2_compile_context *settings = NULL;
+	static pcre2_compile_context *settings = nullptr;
 
-	if (settings == NULL)
+	if (settings == nullptr)
 	{
-		settings = allocated(pcre2_compile_context_create(NULL));
+		settings = allocated(pcre2_compile_context_create(nullptr));
 		pcre2_set_compile_extra_options(settings, PCRE2_EXTRA_ALLOW_SURROGATE_ESCAPES);
 		pcre2_set_newline(settings, PCRE2_NEWLINE_LF);
 		pcre2_set_bsr(settings, PCRE2_BSR_UNICODE);
@@ -103,15 +103,15 @@ compile_settings(void)
 static pcre2_jit_stack *
 large_stack(void)
 {
-	static pcre2_jit_stack *stack = NULL;
+	static pcre2_jit_stack *stack = nullptr;
 
-	if (stack == NULL)
-		stack = allocated(pcre2_jit_stack_create((size_t) 32 * 1024,
-												 (size_t) MAX_BACKTRACK_KB * 1024, NULL));
+	if (stack == nullptr)
+		stack = allocated(pcre2_jit_stack_create(
+			(size_t) 32 * 1024, (size_t) MAX_BACKTRACK_KB * 1024, nullptr));
 	return stack;
 }
 
-/* Returns what is wrong with the pattern, or NULL. */
+/* Returns what is wrong with the pattern, or nullptr. */
 static const char *
 compile_program(Regex *regex, Program *program, bool is_metered)
 {
@@ -125,11 +125,11 @@ compile_program(Regex *regex, Program *program, bool is_metered)
 		return translation.problem;
 
 	regex->group_names = translation.group_names;
-	if (program->settings == NULL)
-		program->settings = allocated(pcre2_match_context_create(NULL));
+	if (program->settings == nullptr)
+		program->settings = allocated(pcre2_match_context_create(nullptr));
 	program->code = pcre2_compile((PCRE2_SPTR) translation.pattern, PCRE2_ZERO_TERMINATED,
 								  PCRE2_UTF, &error, &offset, compile_settings());
-	if (program->code == NULL)
+	if (program->code == nullptr)
 		return error_text(error);
 
 	/* Writing out the forms of a lookbehind copies any groups in it. */
@@ -139,7 +139,7 @@ compile_program(Regex *regex, Program *program, bool is_metered)
 
 	/* Some platforms have no JIT, and some forbid executable memory. */
 	program->is_machine_code = pcre2_jit_compile(program->code, PCRE2_JIT_COMPLETE) == 0;
-	return NULL;
+	return nullptr;
 }
 
 Regex *
@@ -155,15 +155,16 @@ regex_try_compile(const char *pattern, int flags, const char **problem)
 
 	*problem = compile_program(regex, &regex->quick, false);
 	if (*problem)
-		return NULL;
+		return nullptr;
 
 	pcre2_set_match_limit(regex->quick.settings, QUICK_MATCH_LIMIT);
-	regex->match = allocated(pcre2_match_data_create_from_pattern(regex->quick.code, NULL));
+	regex->match =
+		allocated(pcre2_match_data_create_from_pattern(regex->quick.code, nullptr));
 	regex->offsets = pcre2_get_ovector_pointer(regex->match);
 	return regex;
 }
 
-static void
+[[noreturn]] static void
 invalid_pattern(const char *pattern, const char *problem)
 {
 	ereport(ERROR, (errcode(ERRCODE_INVALID_REGULAR_EXPRESSION),
@@ -177,7 +178,7 @@ regex_compile(const char *pattern, int flags)
 	const char *problem;
 	Regex *regex = regex_try_compile(pattern, flags, &problem);
 
-	if (regex == NULL)
+	if (regex == nullptr)
 		invalid_pattern(pattern, problem);
 	return regex;
 }
@@ -185,7 +186,7 @@ regex_compile(const char *pattern, int flags)
 void
 regex_set_label(Regex *regex, const char *label)
 {
-	regex->label = label ? MemoryContextStrdup(regex->memory, label) : NULL;
+	regex->label = label ? MemoryContextStrdup(regex->memory, label) : nullptr;
 }
 
 char *
@@ -264,10 +265,10 @@ compile_metered(Regex *regex)
 	pcre2_set_depth_limit(program->settings, PG_UINT32_MAX);
 	pcre2_set_heap_limit(program->settings, MAX_BACKTRACK_KB);
 	if (program->is_machine_code)
-		pcre2_jit_stack_assign(program->settings, NULL, large_stack());
+		pcre2_jit_stack_assign(program->settings, nullptr, large_stack());
 }
 
-static void
+[[noreturn]] static void
 too_much_work(const Regex *regex)
 {
 	ereport(
@@ -285,7 +286,7 @@ run_metered(Regex *regex, int start)
 {
 	int result;
 
-	if (regex->metered.code == NULL)
+	if (regex->metered.code == nullptr)
 		compile_metered(regex);
 	do
 	{

@@ -14,15 +14,15 @@
 
 #include "functions/text/keyed_text.h"
 
-#define REGEX_IGNORE_CASE 0x01		 /* as (?iu) */
-#define REGEX_WHOLE 0x02			 /* must match all of the text */
-#define REGEX_IGNORE_ASCII_CASE 0x04 /* as (?i) */
+constexpr int REGEX_IGNORE_CASE = 0x01;		  /* as (?iu) */
+constexpr int REGEX_WHOLE = 0x02;			  /* must match all of the text */
+constexpr int REGEX_IGNORE_ASCII_CASE = 0x04; /* as (?i) */
 
 typedef struct Regex Regex;
 
 extern Regex *regex_compile(const char *pattern, int flags);
 
-/* For an invalid pattern, returns NULL and says what is wrong with it. */
+/* For an invalid pattern, returns nullptr and says what is wrong with it. */
 extern Regex *regex_try_compile(const char *pattern, int flags, const char **problem);
 
 /* Starts the error about too much work with a label such as "step 3 (FindReplace)". */
@@ -34,7 +34,7 @@ extern char *regex_quote(const char *literal);
 /* The pattern with the flags for that.  One that ignores accents is for a text's key. */
 extern const char *regex_normalized(const char *pattern, Normalization normalization);
 
-/* Groups count from 1.  One without a name gives NULL. */
+/* Groups count from 1.  One without a name gives nullptr. */
 extern int regex_group_count(const Regex *regex);
 extern const char *regex_group_name(const Regex *regex, int group);
 
@@ -58,7 +58,7 @@ extern RegexReplacement *regex_replacement(const Regex *regex, Slice replacement
 extern RegexReplacement *regex_try_replacement(const Regex *regex, Slice replacement,
 											   const char **problem);
 
-/* Replaces every match.  "matched" may be NULL. */
+/* Replaces every match.  "matched" may be nullptr. */
 extern Slice regex_replace(Regex *regex, Slice input, const RegexReplacement *replacement,
 						   bool *matched);
 

@@ -139,5 +139,5 @@ prepare_regex_replace(PG_FUNCTION_ARGS)
 	RegexCall *call = call_state(fcinfo, 1, set_up_replacement);
 
 	return slice_result(
-		fcinfo, regex_replace(call->regex, PG_GETARG_SLICE(0), call->replacement, NULL));
+		fcinfo, regex_replace(call->regex, PG_GETARG_SLICE(0), call->replacement, nullptr));
 }

@@ -18,7 +18,7 @@
 #include "functions/text/regex_syntax.h"
 
 /* Bounds the work on a wide range.  No later character has an accent. */
-#define LAST_FOLDED_IN_RANGE 0xFFFF
+constexpr int LAST_FOLDED_IN_RANGE = 0xFFFF;
 
 /* The union of a plain class and of items that do not fit into one. */
 typedef struct CharSet
@@ -119,7 +119,7 @@ folded(pg_wchar code)
 static void
 append_folded_range(CharSet *set, pg_wchar first, pg_wchar last)
 {
-	Bitmapset *added = NULL;
+	Bitmapset *added = nullptr;
 
 	for (pg_wchar code = first; code <= Min(last, Max(first, LAST_FOLDED_IN_RANGE)); code++)
 	{
@@ -169,7 +169,7 @@ read_property(PatternReader *reader, bool is_negated)
 
 	const char *members = property_members(name, reader->modes);
 
-	if (members == NULL)
+	if (members == nullptr)
 	{
 		pattern_fail(reader, psprintf("unknown property \"%s\"", name));
 		return set;
@@ -178,13 +178,13 @@ read_property(PatternReader *reader, bool is_negated)
 	return is_negated != (members[0] == '^') ? negated(set) : set;
 }
 
-/* Reads an escape such as \d or \p{L}, or returns NULL if none comes next. */
+/* Reads an escape such as \d or \p{L}, or returns nullptr if none comes next. */
 static CharSet *
 read_named_set(PatternReader *reader)
 {
 	if (reader->next[0] != '\\' || reader->next[1] == '\0' ||
-		strchr("dDsSwWhHvVpP", reader->next[1]) == NULL)
-		return NULL;
+		strchr("dDsSwWhHvVpP", reader->next[1]) == nullptr)
+		return nullptr;
 
 	char letter = reader->next[1];
 	char lower = (char) pg_ascii_tolower(letter);
@@ -371,7 +371,7 @@ translate_character(PatternReader *reader)
 	CharSet *set =
 		pattern_accept(reader, "[") ? read_class(reader) : read_named_set(reader);
 
-	if (set == NULL)
+	if (set == nullptr)
 	{
 		pg_wchar code = read_literal(reader);
 

@@ -14,7 +14,7 @@ typedef struct ReplacementPart
 	int group;
 } ReplacementPart;
 
-#define NO_GROUP (-1)
+constexpr int NO_GROUP = -1;
 
 struct RegexReplacement
 {
@@ -45,12 +45,12 @@ group_by_name(const Regex *regex, Slice name)
 	return NO_GROUP;
 }
 
-/* Reads what follows a "$".  Returns what is wrong with it, or NULL. */
+/* Reads what follows a "$".  Returns what is wrong with it, or nullptr. */
 static const char *
 read_group(const Regex *regex, const char **position, int *group)
 {
 	const char *c = *position;
-	const char *close = *c == '{' ? strchr(c, '}') : NULL;
+	const char *close = *c == '{' ? strchr(c, '}') : nullptr;
 
 	if (close)
 	{
@@ -59,7 +59,7 @@ read_group(const Regex *regex, const char **position, int *group)
 		*position = close + 1;
 		*group = group_by_name(regex, name);
 		return *group != NO_GROUP
-				   ? NULL
+				   ? nullptr
 				   : psprintf("there is no group named \"%s\"", slice_to_cstring(name));
 	}
 	if (!isdigit((unsigned char) *c))
@@ -71,7 +71,7 @@ read_group(const Regex *regex, const char **position, int *group)
 		   *group * 10 + (*c - '0') <= regex_group_count(regex))
 		*group = *group * 10 + (*c++ - '0');
 	*position = c;
-	return *group <= regex_group_count(regex) ? NULL
+	return *group <= regex_group_count(regex) ? nullptr
 											  : psprintf("there is no group %d", *group);
 }
 
@@ -81,8 +81,8 @@ regex_try_replacement(const Regex *regex, Slice replacement, const char **proble
 	RegexReplacement *result = palloc0_object(RegexReplacement);
 	ReplacementPart *part = add_part(result);
 
-	*problem = NULL;
-	for (const char *c = slice_to_cstring(replacement); *c && *problem == NULL;)
+	*problem = nullptr;
+	for (const char *c = slice_to_cstring(replacement); *c && *problem == nullptr;)
 	{
 		char first = *c++;
 
@@ -98,7 +98,7 @@ regex_try_replacement(const Regex *regex, Slice replacement, const char **proble
 		else
 			*problem = "it ends in a backslash; write \\\\ for one";
 	}
-	return *problem ? NULL : result;
+	return *problem ? nullptr : result;
 }
 
 RegexReplacement *
@@ -107,7 +107,7 @@ regex_replacement(const Regex *regex, Slice replacement)
 	const char *problem;
 	RegexReplacement *result = regex_try_replacement(regex, replacement, &problem);
 
-	if (result == NULL)
+	if (result == nullptr)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_REGULAR_EXPRESSION),
 						errmsg("invalid replacement \"%s\": %s",
 							   slice_to_cstring(replacement), problem)));

@@ -14,12 +14,12 @@
 #define NOT_GRAPHIC "\\p{Cc}\\p{Cs}\\p{Cn}"
 
 /* Every Unicode block starts and ends at a multiple of this. */
-#define BLOCK_ALIGNMENT 16
+constexpr int BLOCK_ALIGNMENT = 16;
 
 typedef struct Property
 {
 	const char *names;	 /* between spaces */
-	const char *ascii;	 /* NULL unless it is a POSIX class */
+	const char *ascii;	 /* nullptr unless it is a POSIX class */
 	const char *unicode; /* under (?U), or with "Is" before the name */
 	bool is_one_case;	 /* means any case under (?i) */
 } Property;
@@ -38,29 +38,29 @@ static const Property properties[] = {
 	{" cntrl ", "\\x00-\\x1f\\x7f", "\\p{Cc}"},
 	{" xdigit ", "0-9a-fA-F", "\\p{Nd}\\p{Hex_Digit}"},
 	{" space ", "\\x20\\t-\\r", WHITE_SPACE},
-	{" ll ", NULL, "\\p{Ll}", true},
-	{" lu ", NULL, "\\p{Lu}", true},
-	{" lt titlecase javatitlecase ", NULL, "\\p{Lt}", true},
-	{" lowercase javalowercase ", NULL, "\\p{Lowercase}", true},
-	{" uppercase javauppercase ", NULL, "\\p{Uppercase}", true},
-	{" lc ", NULL, CASED},
-	{" l1 ", NULL, "\\x00-\\xff"},
-	{" all ", NULL, "\\p{Any}"},
-	{" letter javaletter ", NULL, "\\p{L}"},
-	{" ld javaletterordigit ", NULL, "\\p{L}\\p{Nd}"},
-	{" javadigit ", NULL, "\\p{Nd}"},
-	{" javaalphabetic ", NULL, "\\p{Alphabetic}"},
-	{" javaideographic ", NULL, "\\p{Ideographic}"},
-	{" javamirrored ", NULL, "\\p{Bidi_Mirrored}"},
-	{" punctuation ", NULL, "\\p{P}"},
-	{" control javaisocontrol ", NULL, "\\p{Cc}"},
-	{" assigned javadefined ", NULL, "^\\p{Cn}"},
-	{" white_space whitespace ", NULL, WHITE_SPACE},
-	{" javaspacechar ", NULL, "\\p{Z}"},
-	{" javawhitespace ", NULL,
+	{" ll ", nullptr, "\\p{Ll}", true},
+	{" lu ", nullptr, "\\p{Lu}", true},
+	{" lt titlecase javatitlecase ", nullptr, "\\p{Lt}", true},
+	{" lowercase javalowercase ", nullptr, "\\p{Lowercase}", true},
+	{" uppercase javauppercase ", nullptr, "\\p{Uppercase}", true},
+	{" lc ", nullptr, CASED},
+	{" l1 ", nullptr, "\\x00-\\xff"},
+	{" all ", nullptr, "\\p{Any}"},
+	{" letter javaletter ", nullptr, "\\p{L}"},
+	{" ld javaletterordigit ", nullptr, "\\p{L}\\p{Nd}"},
+	{" javadigit ", nullptr, "\\p{Nd}"},
+	{" javaalphabetic ", nullptr, "\\p{Alphabetic}"},
+	{" javaideographic ", nullptr, "\\p{Ideographic}"},
+	{" javamirrored ", nullptr, "\\p{Bidi_Mirrored}"},
+	{" punctuation ", nullptr, "\\p{P}"},
+	{" control javaisocontrol ", nullptr, "\\p{Cc}"},
+	{" assigned javadefined ", nullptr, "^\\p{Cn}"},
+	{" white_space whitespace ", nullptr, WHITE_SPACE},
+	{" javaspacechar ", nullptr, "\\p{Z}"},
+	{" javawhitespace ", nullptr,
 	 "\\t-\\r\\x1c-\\x20\\x{1680}\\x{2000}-\\x{2006}\\x{2008}-\\x{200a}\\x{2028}\\x{2029}"
 	 "\\x{205f}\\x{3000}"},
-	{" word ", NULL, "\\p{Alphabetic}\\p{M}\\p{Nd}\\p{Pc}\\x{200c}\\x{200d}"},
+	{" word ", nullptr, "\\p{Alphabetic}\\p{M}\\p{Nd}\\p{Pc}\\x{200c}\\x{200d}"},
 };
 
 static const char *
@@ -70,7 +70,7 @@ block_members(const char *name)
 	UChar32 first = 0;
 
 	if (block <= UBLOCK_NO_BLOCK)
-		return NULL;
+		return nullptr;
 	while (first < UCHAR_MAX_VALUE && ublock_getCode(first) != block)
 		first += BLOCK_ALIGNMENT;
 
@@ -97,7 +97,7 @@ unicode_members(const char *name)
 						u_getPropertyValueName(UCHAR_SCRIPT, script, U_LONG_PROPERTY_NAME));
 	if (binary >= UCHAR_BINARY_START && binary < UCHAR_INT_START)
 		return psprintf("\\p{%s}", u_getPropertyName(binary, U_LONG_PROPERTY_NAME));
-	return NULL;
+	return nullptr;
 }
 
 const char *
@@ -123,7 +123,7 @@ property_members(const char *name, int modes)
 		const Property *property = &properties[i];
 		bool any_case = property->is_one_case && (modes & MODE_IGNORE_CASE);
 
-		if (strstr(property->names, word) == NULL)
+		if (strstr(property->names, word) == nullptr)
 			continue;
 		if (property->ascii && !is_unicode)
 			return any_case ? "a-zA-Z" : property->ascii;

@@ -15,9 +15,9 @@
 #include "functions/text/regex_syntax.h"
 
 /* Far above what PCRE2 can compile, and low enough to bound the work done here. */
-#define MAX_PATTERN_BYTES 200000
+constexpr int MAX_PATTERN_BYTES = 200'000;
 
-#define MAX_LOOKBEHIND_FORMS 256
+constexpr int MAX_LOOKBEHIND_FORMS = 256;
 
 #define BREAKS "\\n\\r\\x{85}\\x{2028}\\x{2029}"
 #define NOT_INSIDE_CRLF "(?!(?<=\\r)\\n)"
@@ -79,7 +79,7 @@ static void translate_lookbehind(Translator *translator);
 void
 pattern_fail(PatternReader *reader, const char *problem)
 {
-	if (reader->problem == NULL)
+	if (reader->problem == nullptr)
 		reader->problem = problem;
 	reader->next = reader->end;
 }
@@ -101,7 +101,7 @@ pattern_read_until(PatternReader *reader, char closer)
 	const char *start = reader->next;
 	const char *end = strchr(start, closer);
 
-	if (end == NULL)
+	if (end == nullptr)
 	{
 		pattern_fail(reader, psprintf("missing %c", closer));
 		return "";
@@ -219,7 +219,7 @@ read_group_name(Translator *translator)
 	return name;
 }
 
-/* Reads what follows "(".  Returns PCRE2's opener, or NULL if this only sets flags. */
+/* Reads what follows "(".  Returns PCRE2's opener, or nullptr if this only sets flags. */
 static const char *
 read_group_opener(Translator *translator, int *modes)
 {
@@ -231,7 +231,7 @@ read_group_opener(Translator *translator, int *modes)
 		if (pattern_accept(reader, same[i] + 1))
 			return same[i];
 
-	char *name = pattern_accept(reader, "?<") ? read_group_name(translator) : NULL;
+	char *name = pattern_accept(reader, "?<") ? read_group_name(translator) : nullptr;
 
 	if (name || !pattern_accept(reader, "?"))
 	{
@@ -244,7 +244,7 @@ read_group_opener(Translator *translator, int *modes)
 		return "(?:";
 	if (!pattern_accept(reader, ")"))
 		pattern_fail(reader, "unknown flag or kind of group after (?");
-	return NULL;
+	return nullptr;
 }
 
 static void
@@ -267,7 +267,7 @@ translate_group(Translator *translator)
 	if (opener)
 		appendStringInfo(&translator->out, "%s%s", opener, translator->callout);
 	set_modes(translator, modes);
-	if (opener == NULL)
+	if (opener == nullptr)
 		return false;
 
 	if (is_lookbehind)
@@ -346,7 +346,7 @@ static long
 read_count(PatternReader *reader, long if_absent)
 {
 	size_t length = strspn(reader->next, "0123456789");
-	long count = length > 0 ? strtol(reader->next, NULL, 10) : if_absent;
+	long count = length > 0 ? strtol(reader->next, nullptr, 10) : if_absent;
 
 	reader->next += length;
 	return count;
@@ -457,7 +457,7 @@ repeated_forms(PatternReader *reader, List *once, Repetition repetition)
 
 	if (repetition.max > MAX_LOOKBEHIND_FORMS || repetition.max < repetition.min)
 		pattern_fail(reader, "a lookbehind needs a small limit on each repetition");
-	for (long count = 0; count <= repetition.max && reader->problem == NULL; count++)
+	for (long count = 0; count <= repetition.max && reader->problem == nullptr; count++)
 	{
 		if (count > 0)
 			several = combined_forms(reader, several, once);

@@ -11,8 +11,8 @@
 typedef struct RegexTranslation
 {
 	const char *pattern;
-	List *group_names;	 /* one per group; NULL for a group without a name */
-	const char *problem; /* NULL if the pattern is valid */
+	List *group_names;	 /* one per group; nullptr for a group without a name */
+	const char *problem; /* nullptr if the pattern is valid */
 } RegexTranslation;
 
 /* A metered pattern has a callout in each group and after each repetition. */
@@ -20,14 +20,15 @@ extern RegexTranslation regex_translate(const char *pattern, int flags, bool is_
 
 /* Java's inline flags and then one of ours, in the order of MODE_LETTERS */
 #define MODE_LETTERS "idmsuxUa"
-#define MODE_IGNORE_CASE 0x01
-#define MODE_UNIX_LINES 0x02
-#define MODE_MULTILINE 0x04
-#define MODE_DOT_ALL 0x08
-#define MODE_UNICODE_CASE 0x10
-#define MODE_COMMENTS 0x20
-#define MODE_UNICODE_CLASSES 0x40
-#define MODE_FOLDED_TEXT 0x80 /* a letter also matches what letters_fold() makes of it */
+constexpr int MODE_IGNORE_CASE = 0x01;
+constexpr int MODE_UNIX_LINES = 0x02;
+constexpr int MODE_MULTILINE = 0x04;
+constexpr int MODE_DOT_ALL = 0x08;
+constexpr int MODE_UNICODE_CASE = 0x10;
+constexpr int MODE_COMMENTS = 0x20;
+constexpr int MODE_UNICODE_CLASSES = 0x40;
+constexpr int MODE_FOLDED_TEXT =
+	0x80; /* a letter also matches what letters_fold() makes of it */
 
 typedef struct PatternReader
 {
@@ -52,7 +53,7 @@ extern char *translate_character(PatternReader *reader);
 
 /*
  * In regex_property.c.  What \p{name} matches, as the inside of a PCRE2 class that
- * may start with "^"; NULL if the name is unknown.
+ * may start with "^"; nullptr if the name is unknown.
  */
 extern const char *property_members(const char *name, int modes);
 

@@ -21,7 +21,7 @@
 #include "functions/text/regex.h"
 #include "functions/text/replace.h"
 
-#define NO_RULE PG_INT32_MAX
+constexpr int NO_RULE = PG_INT32_MAX;
 
 typedef struct PatternRule
 {
@@ -79,7 +79,7 @@ replace_resolve(const List *rules, const ReplaceOptions *options)
 
 		if (outcome)
 			resolved = lappend(resolved, outcome);
-		slice_map_put(by_key, key, NULL);
+		slice_map_put(by_key, key, nullptr);
 	}
 	return resolved;
 }

@@ -39,7 +39,7 @@ prepare_split(PG_FUNCTION_ARGS)
 {
 	Splitter splitter = splitter_of_call(fcinfo);
 
-	if (splitter.rest.data == NULL)
+	if (splitter.rest.data == nullptr)
 		PG_RETURN_NULL();
 	return slices_to_array(limited_chunks(&splitter, PG_GETARG_INT32(3)));
 }
@@ -51,7 +51,7 @@ prepare_split_to_json(PG_FUNCTION_ARGS)
 {
 	Splitter splitter = splitter_of_call(fcinfo);
 
-	if (splitter.rest.data == NULL)
+	if (splitter.rest.data == nullptr)
 		PG_RETURN_NULL();
 	return slice_result(fcinfo,
 						slices_to_json(limited_chunks(&splitter, PG_GETARG_INT32(3))));
@@ -83,7 +83,7 @@ prepare_split_count(PG_FUNCTION_ARGS)
 	int64 count = 0;
 	Slice chunk;
 
-	if (splitter.rest.data == NULL)
+	if (splitter.rest.data == nullptr)
 		PG_RETURN_NULL();
 	while (splitter_next(&splitter, &chunk))
 		count++;

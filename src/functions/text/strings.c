@@ -29,7 +29,7 @@ TEXT_FUNCTION(strip, slice_trim(cell))
 TEXT_FUNCTION(url_encode, url_encode(cell, false))
 TEXT_FUNCTION(url_decode, url_decode(cell))
 TEXT_FUNCTION(xml_escape, xml_escape(cell))
-TEXT_FUNCTION(xml_unescape, xml_unescape(cell, NULL))
+TEXT_FUNCTION(xml_unescape, xml_unescape(cell, nullptr))
 TEXT_FUNCTION(unicode_escape, unicode_escape(cell))
 TEXT_FUNCTION(unicode_unescape, unicode_unescape(cell, PG_GETARG_BOOL(1)))
 

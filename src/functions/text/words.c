@@ -23,11 +23,11 @@
 #include "functions/text/letters.h"
 #include "functions/text/words.h"
 
-#define EXPECTED_STOP_WORDS 200
-#define MAX_REMEMBERED_STEMS 50000
+constexpr int EXPECTED_STOP_WORDS = 200;
+constexpr int MAX_REMEMBERED_STEMS = 50'000;
 
 /* Stemming a longer word takes quadratic time, and it is no word of any language. */
-#define MAX_STEMMED_BYTES 100
+constexpr int MAX_STEMMED_BYTES = 100;
 
 struct Simplifier
 {
@@ -69,7 +69,7 @@ word_options_problem(const WordOptions *options)
 	if (options->drop_stop_words &&
 		(!is_name || access(get_tsearch_config_filename(language, "stop"), R_OK) != 0))
 		return psprintf("PostgreSQL has no stop words for the language \"%s\"", language);
-	return NULL;
+	return nullptr;
 }
 
 static void
@@ -77,7 +77,7 @@ load_stop_words(Simplifier *simplifier, const char *language)
 {
 	StopList list;
 
-	readstoplist(language, &list, NULL);
+	readstoplist(language, &list, nullptr);
 	for (int i = 0; i < list.len; i++)
 	{
 		Slice word = slice_of_cstring(list.stop[i]);
@@ -133,7 +133,7 @@ stem_of(Simplifier *simplifier, Slice word)
 
 	TSLexeme *result = (TSLexeme *) DatumGetPointer(
 		FunctionCall4(&simplifier->lexize, simplifier->stemmer, PointerGetDatum(word.data),
-					  Int32GetDatum(word.length), PointerGetDatum(NULL)));
+					  Int32GetDatum(word.length), PointerGetDatum(nullptr)));
 	Slice stem =
 		result->lexeme && result->lexeme[0] ? slice_of_cstring(result->lexeme) : word;
 

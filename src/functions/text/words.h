@@ -23,7 +23,7 @@ typedef struct WordOptions
 
 typedef struct Simplifier Simplifier;
 
-/* Returns what the server lacks for these options, as a phrase, or NULL. */
+/* Returns what the server lacks for these options, as a phrase, or nullptr. */
 extern const char *word_options_problem(const WordOptions *options);
 
 /* Lives as long as the current memory context.  A problem is an error. */

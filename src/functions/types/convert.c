@@ -184,7 +184,7 @@ to_numeric(Converter *converter, Slice cell, Datum *result)
 	Numeric value = decimal_to_numeric(&decimal);
 
 	*result = NumericGetDatum(value);
-	return value != NULL;
+	return value != nullptr;
 }
 
 /* A plain amount, or else the server's own form, which has a currency sign. */
@@ -193,7 +193,7 @@ to_money(Converter *converter, Slice cell, Datum *result)
 {
 	Numeric amount = parse_numeric(cell.data, cell.length);
 
-	if (amount == NULL)
+	if (amount == nullptr)
 		return by_input_function(converter, cell, result);
 	*result = DirectFunctionCall1(numeric_cash, NumericGetDatum(amount));
 	return true;
@@ -280,7 +280,7 @@ convert_elements(Converter *element, Datum source, Datum *result)
 	for (int i = 0; i < count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		if (!nulls[i] && !convert_value(element, values[i], &values[i], NULL))
+		if (!nulls[i] && !convert_value(element, values[i], &values[i], nullptr))
 			return false;
 	}
 
@@ -454,16 +454,16 @@ convert_constant(const char *constant, Oid typid)
 	Datum value;
 	Oid output;
 	bool is_varlena;
-	char *volatile input = NULL;
+	char *volatile input = nullptr;
 	DateValue date;
 
 	/* A cast may drop the time of day, but a constant is to be kept whole. */
 	if (typid == DATEOID && date_read_iso(constant, (int) strlen(constant), &date) &&
 		date.kind != DATE_ONLY)
-		return NULL;
+		return nullptr;
 	if (!type_converts_softly(typid) ||
 		!convert_text(converter_create(TEXTOID, typid), slice_of_cstring(constant), &value))
-		return NULL;
+		return nullptr;
 	getTypeOutputInfo(typid, &output, &is_varlena);
 
 	TextSettings saved = fix_text_settings();

@@ -14,7 +14,7 @@ extern bool type_is_convertible(Oid typid);
 /* Can a value that does not fit be told without ending the transaction? */
 extern bool type_converts_softly(Oid typid);
 
-/* A constant as input for that type under any setting; NULL if it does not fit. */
+/* A constant as input for that type under any setting; nullptr if it does not fit. */
 extern char *convert_constant(const char *constant, Oid typid);
 
 typedef struct Converter Converter;

@@ -16,11 +16,11 @@
 #include "functions/types/date_guess.h"
 #include "functions/types/meaning_tests.h"
 
-#define MIN_DATE_BYTES 6
-#define MAX_DATE_BYTES 64
-#define MAX_PIECES 12
-#define MAX_GAP_BYTES 4
-#define MAX_CACHED_SPELLINGS 256
+constexpr int MIN_DATE_BYTES = 6;
+constexpr int MAX_DATE_BYTES = 64;
+constexpr int MAX_PIECES = 12;
+constexpr int MAX_GAP_BYTES = 4;
+constexpr int MAX_CACHED_SPELLINGS = 256;
 
 /* A number or a word, and the punctuation after it. */
 typedef struct Piece
@@ -28,7 +28,7 @@ typedef struct Piece
 	Slice text;
 	Slice gap;
 	bool is_number;
-	const char *field; /* what stands for it in the pattern; NULL until known */
+	const char *field; /* what stands for it in the pattern; nullptr until known */
 } Piece;
 
 typedef struct Pieces
@@ -195,7 +195,7 @@ literal_word(const Pieces *pieces, int i)
 		if (is_word_at(pieces, i, literals[j].word))
 			return literals[j].quoted;
 	}
-	return NULL;
+	return nullptr;
 }
 
 static bool
@@ -303,7 +303,7 @@ label_date(Pieces *pieces)
 			numbers[number_count++] = piece;
 		else if (piece->text.length > 2)
 			words[word_count++] = piece;
-		else if ((piece->field = literal_word(pieces, i)) == NULL)
+		else if ((piece->field = literal_word(pieces, i)) == nullptr)
 			return false;
 	}
 
@@ -356,22 +356,22 @@ write_pattern(const Pieces *pieces, DayOrder order, char *pattern)
 static const CompiledSpelling *
 compiled_spelling(const Pieces *pieces, Slice pattern)
 {
-	static MemoryContext memory = NULL;
-	static SliceMap *cache = NULL;
+	static MemoryContext memory = nullptr;
+	static SliceMap *cache = nullptr;
 	static int cached = 0;
-	CompiledSpelling *compiled = cache ? slice_map_get(cache, pattern) : NULL;
+	CompiledSpelling *compiled = cache ? slice_map_get(cache, pattern) : nullptr;
 
 	if (compiled)
 		return compiled;
-	if (memory == NULL)
+	if (memory == nullptr)
 		memory = AllocSetContextCreate(TopMemoryContext, "prepare date spellings",
 									   ALLOCSET_SMALL_SIZES);
 
 	MemoryContext previous = MemoryContextSwitchTo(memory);
 
-	if (cache == NULL || cached == MAX_CACHED_SPELLINGS)
+	if (cache == nullptr || cached == MAX_CACHED_SPELLINGS)
 	{
-		cache = NULL;
+		cache = nullptr;
 		cached = 0;
 		MemoryContextReset(memory);
 		cache = slice_map_create(MAX_CACHED_SPELLINGS);
@@ -414,7 +414,7 @@ guess_and_parse(Slice text, bool names_take_dots, int first_year, DateGuess *gue
 	Slice pattern =
 		label_date(&pieces) ? write_pattern(&pieces, DAY_FIRST, buffer) : NO_SLICE;
 
-	if (pattern.data == NULL)
+	if (pattern.data == nullptr)
 		return false;
 
 	const CompiledSpelling *compiled = compiled_spelling(&pieces, pattern);

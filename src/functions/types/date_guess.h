@@ -9,10 +9,10 @@
 #include "functions/common/slice.h"
 #include "functions/dates/date.h"
 
-#define MAX_SPELLING_BYTES 96
+constexpr int MAX_SPELLING_BYTES = 96;
 
 /* Where a result must not depend on the clock, two-digit years start here. */
-#define FIXED_FIRST_YEAR 1950
+constexpr int FIXED_FIRST_YEAR = 1950;
 
 typedef enum DayOrder
 {

@@ -26,13 +26,13 @@
 static bool
 accepts_integer(const char *text, int length)
 {
-	return parse_integer(text, length, &(int64){0});
+	return parse_integer(text, length, &(int64){});
 }
 
 static bool
 accepts_decimal(const char *text, int length)
 {
-	return parse_double(text, length, &(double){0});
+	return parse_double(text, length, &(double){});
 }
 
 static bool
@@ -89,7 +89,7 @@ is_json_opened_by(const char *text, int length, char bracket)
 	Slice trimmed = slice_trim((Slice){text, length});
 
 	return trimmed.length > 0 && trimmed.data[0] == bracket &&
-		   json_tree_parse_container(text, length) != NULL;
+		   json_tree_parse_container(text, length) != nullptr;
 }
 
 static bool
@@ -107,36 +107,36 @@ accepts_object(const char *text, int length)
 static bool
 accepts_ip_address(const char *text, int length)
 {
-	return parse_ip_address(text, length, NULL);
+	return parse_ip_address(text, length, nullptr);
 }
 
 static bool
 accepts_url(const char *text, int length)
 {
-	return parse_url(text, length, NULL);
+	return parse_url(text, length, nullptr);
 }
 
 static bool
 accepts_email(const char *text, int length)
 {
-	return parse_email(text, length, NULL);
+	return parse_email(text, length, nullptr);
 }
 
 static bool
 accepts_geopoint(const char *text, int length)
 {
-	return parse_geopoint(text, length, NULL);
+	return parse_geopoint(text, length, nullptr);
 }
 
 static bool
 accepts_money(const char *text, int length)
 {
-	return parse_currency_amount(text, length, NULL);
+	return parse_currency_amount(text, length, nullptr);
 }
 
 /* clang-format off */
 const Meaning builtin_meanings[MEANING_COUNT] = {
-	[MEANING_TEXT] = {"Text", "Text", NULL,
+	[MEANING_TEXT] = {"Text", "Text", nullptr,
 		"Anything."},
 	[MEANING_INTEGER] = {"LongMeaning", "Integer", accepts_integer,
 		"An optional sign and digits, within 64 bits."},
@@ -158,9 +158,9 @@ const Meaning builtin_meanings[MEANING_COUNT] = {
 		"A JSON array. Strings may be in single quotes."},
 	[MEANING_OBJECT] = {"JSONObjectMeaning", "Object", accepts_object,
 		"A JSON object. Strings may be in single quotes."},
-	[MEANING_PROSE] = {"FreeText", "Natural language", NULL,
+	[MEANING_PROSE] = {"FreeText", "Natural language", nullptr,
 		"Anything."},
-	[MEANING_BAG_OF_WORDS] = {"BagOfWordsMeaning", "Bag of words", NULL,
+	[MEANING_BAG_OF_WORDS] = {"BagOfWordsMeaning", "Bag of words", nullptr,
 		"Anything."},
 	[MEANING_IP_ADDRESS] = {"IPAddress", "IP address", accepts_ip_address,
 		"IPv4 or IPv6, with no prefix length."},
@@ -248,7 +248,7 @@ prepare_is_valid(PG_FUNCTION_ARGS)
 
 	if (cell.length == 0)
 		PG_RETURN_NULL();
-	PG_RETURN_BOOL(meaning->accepts == NULL || meaning->accepts(cell.data, cell.length));
+	PG_RETURN_BOOL(meaning->accepts == nullptr || meaning->accepts(cell.data, cell.length));
 }
 
 PG_FUNCTION_INFO_V1(prepare_list_meanings);

@@ -49,7 +49,7 @@ typedef struct Meaning
 {
 	const char *id;	  /* in scripts */
 	const char *name; /* for people */
-	TextTest accepts; /* NULL if all text is valid */
+	TextTest accepts; /* nullptr if all text is valid */
 	const char *summary;
 } Meaning;
 

@@ -17,9 +17,9 @@
 #include "functions/text/letters.h"
 #include "functions/types/meaning_tests.h"
 
-#define MAX_NAME_BYTES 64
-#define FIRST_GREEK_LETTER 0x0370
-#define CURLY_APOSTROPHE 0x2019
+constexpr int MAX_NAME_BYTES = 64;
+constexpr int FIRST_GREEK_LETTER = 0x0370;
+constexpr int CURLY_APOSTROPHE = 0x2019;
 
 /* ISO 3166's own names, other common ones, and those that ICU has changed lately. */
 static const char other_countries[] =
@@ -167,9 +167,9 @@ has_name(SliceMap *names, const char *text, int length)
 bool
 is_country(const char *text, int length)
 {
-	static SliceMap *names = NULL;
+	static SliceMap *names = nullptr;
 
-	if (names == NULL)
+	if (names == nullptr)
 		names = load_names(other_countries, true);
 	return has_name(names, text, length);
 }
@@ -177,9 +177,9 @@ is_country(const char *text, int length)
 bool
 is_us_state(const char *text, int length)
 {
-	static SliceMap *names = NULL;
+	static SliceMap *names = nullptr;
 
-	if (names == NULL)
+	if (names == nullptr)
 		names = load_names(us_states, false);
 	return slice_is_ascii((Slice){text, length}) && has_name(names, text, length);
 }

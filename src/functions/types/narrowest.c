@@ -18,7 +18,7 @@
 #include "functions/types/narrowest.h"
 
 /* Well inside what numeric takes */
-#define MAX_NUMBER_LENGTH 1000
+constexpr int MAX_NUMBER_LENGTH = 1000;
 
 /* Counts a number's digits, less the zeros at both ends, and copies up to "room". */
 static int

@@ -10,14 +10,14 @@
 #define PREPARE_NARROWEST_H
 
 /* Narrowest first */
-#define FITS_BOOLEAN 0x01
-#define FITS_BIGINT 0x02
-#define FITS_DOUBLE 0x04 /* its shortest digits are the same number */
-#define FITS_NUMERIC 0x08
-#define FITS_DATE 0x10		  /* 2024-03-09 */
-#define FITS_TIMESTAMP 0x20	  /* a date, or one with a time after a space or T */
-#define FITS_TIMESTAMPTZ 0x40 /* with a time, and Z or an offset */
-#define FITS_ALL 0x7F
+constexpr int FITS_BOOLEAN = 0x01;
+constexpr int FITS_BIGINT = 0x02;
+constexpr int FITS_DOUBLE = 0x04; /* its shortest digits are the same number */
+constexpr int FITS_NUMERIC = 0x08;
+constexpr int FITS_DATE = 0x10;		   /* 2024-03-09 */
+constexpr int FITS_TIMESTAMP = 0x20;   /* a date, or one with a time after a space or T */
+constexpr int FITS_TIMESTAMPTZ = 0x40; /* with a time, and Z or an offset */
+constexpr int FITS_ALL = 0x7F;
 
 /* PostgreSQL's input function for each of these types reads the text, under any setting. */
 extern int text_fits(const char *text, int length);

@@ -18,7 +18,7 @@
 #include "functions/web/user_agent.h"
 
 /* Real headers are far shorter; this bounds the work on other text. */
-#define MAX_HEADER_BYTES 1024
+constexpr int MAX_HEADER_BYTES = 1024;
 
 /* Any member but the type may be NO_SLICE. */
 typedef struct UserAgent
@@ -36,7 +36,7 @@ typedef struct Rule
 {
 	const char *token;
 	const char *label;
-	const char *version_after; /* tried before the token itself; may be NULL */
+	const char *version_after; /* tried before the token itself; may be nullptr */
 } Rule;
 
 /* clang-format off */
@@ -46,7 +46,7 @@ static const Rule feed_readers[] = {
 	{"NewsBlur", "NewsBlur"}, {"Inoreader", "Inoreader"}, {"NetNewsWire", "NetNewsWire"},
 	{"Miniflux", "Miniflux"}, {"FreshRSS", "FreshRSS"}, {"Tiny Tiny RSS", "Tiny Tiny RSS"},
 	{"Liferea", "Liferea"}, {"Apple-PubSub", "Apple-PubSub"}, {"SimplePie", "SimplePie"},
-	{"UniversalFeedParser", "feedparser"}, {"feedparser", "feedparser"}, {0}};
+	{"UniversalFeedParser", "feedparser"}, {"feedparser", "feedparser"}, {}};
 
 static const Rule bots[] = {
 	{"Googlebot", "Googlebot"}, {"AdsBot-Google", "AdsBot"},
@@ -55,12 +55,12 @@ static const Rule bots[] = {
 	{"Baiduspider", "Baiduspider"}, {"YandexBot", "YandexBot"}, {"Applebot", "Applebot"},
 	{"facebookexternalhit", "Facebook"}, {"ia_archiver", "Alexa"}, {"Pingdom", "Pingdom"},
 	{"UptimeRobot", "UptimeRobot"}, {"HeadlessChrome", "HeadlessChrome"},
-	{"PhantomJS", "PhantomJS"}, {0}};
+	{"PhantomJS", "PhantomJS"}, {}};
 
 /* A product whose name ends in one of these is a bot, and its own brand. */
 static const Rule bot_endings[] = {
 	{"bot/"}, {"Bot/"}, {"bot;"}, {"Bot;"}, {"bot)"}, {"Bot)"}, {"bot-"}, {"Bot-"}, {"Bot "},
-	{"spider"}, {"Spider"}, {"crawler"}, {"Crawler"}, {0}};
+	{"spider"}, {"Spider"}, {"crawler"}, {"Crawler"}, {}};
 
 static const Rule libraries[] = {
 	{"curl/", "curl"}, {"Wget", "Wget"}, {"python-requests", "python-requests"},
@@ -72,7 +72,7 @@ static const Rule libraries[] = {
 	{"axios", "axios"}, {"node-fetch", "node-fetch"}, {"GuzzleHttp", "Guzzle"},
 	{"PHP/", "PHP"}, {"Faraday", "Faraday"}, {"PostmanRuntime", "Postman"},
 	{"HTTPie", "HTTPie"}, {"PowerShell", "PowerShell"}, {"Dalvik", "Dalvik"},
-	{"CFNetwork", "CFNetwork"}, {0}};
+	{"CFNetwork", "CFNetwork"}, {}};
 
 static const Rule browsers[] = {
 	{"Edg/", "Edge"}, {"Edge/", "Edge"}, {"EdgA/", "Edge"}, {"EdgiOS/", "Edge"},
@@ -86,7 +86,7 @@ static const Rule browsers[] = {
 	{"Konqueror", "Konqueror"}, {"Lynx/", "Lynx"},
 	{"BlackBerry", "BlackBerry", "Version/"}, {"BB10", "BlackBerry", "Version/"},
 	{"Android", "Android", "Version/"}, {"Safari", "Safari", "Version/"},
-	{"Mobile/", "Safari", "Version/"}, {0}};
+	{"Mobile/", "Safari", "Version/"}, {}};
 
 static const Rule systems[] = {
 	{"Windows Phone", "Windows Phone", "Windows Phone OS"}, {"Windows", "Windows"},
@@ -95,25 +95,25 @@ static const Rule systems[] = {
 	{"Macintosh", "Mac OS X"}, {"BlackBerry", "BlackBerry"}, {"BB10", "BlackBerry"},
 	{"Symbian", "Symbian", "SymbianOS"}, {"FreeBSD", "FreeBSD"}, {"OpenBSD", "OpenBSD"},
 	{"NetBSD", "NetBSD"}, {"SunOS", "Solaris"}, {"Linux", "Linux"}, {"linux-gnu", "Linux"},
-	{0}};
+	{}};
 
 static const Rule windows_releases[] = {
 	{"Windows NT 10.0", "10"}, {"Windows NT 6.3", "8.1"}, {"Windows NT 6.2", "8"},
 	{"Windows NT 6.1", "7"}, {"Windows NT 6.0", "Vista"}, {"Windows NT 5.2", "XP"},
-	{"Windows NT 5.1", "XP"}, {"Windows NT 5.0", "2000"}, {0}};
+	{"Windows NT 5.1", "XP"}, {"Windows NT 5.0", "2000"}, {}};
 
 static const Rule flavors[] = {
 	{"Ubuntu", "Ubuntu"}, {"Debian", "Debian"}, {"Fedora", "Fedora"}, {"CentOS", "CentOS"},
 	{"Red Hat", "Red Hat"}, {"SUSE", "SUSE"}, {"Linux Mint", "Mint"},
 	{"Win64", "64 bits"}, {"WOW64", "64 bits"}, {"x86_64", "64 bits"}, {"amd64", "64 bits"},
 	{"aarch64", "64 bits"}, {"i686", "32 bits"}, {"i386", "32 bits"},
-	{"Windows NT", "32 bits"}, {0}};
+	{"Windows NT", "32 bits"}, {}};
 
 static const Rule devices[] = {
 	{"iPad", "tablet"}, {"Tablet;", "tablet"}, {"Kindle", "tablet"}, {"PlayBook", "tablet"},
 	{"iPhone", "phone"}, {"Windows Phone", "phone"}, {"BlackBerry", "phone"},
 	{"BB10", "phone"}, {"Symbian", "phone"}, {"iPod", "mobile"}, {"Opera Mini", "mobile"},
-	{"Mobi", "phone"}, {"Android", "tablet"}, {0}};
+	{"Mobi", "phone"}, {"Android", "tablet"}, {}};
 /* clang-format on */
 
 typedef enum RuleSet
@@ -137,7 +137,7 @@ static const Rule *const rule_sets[RULE_SET_COUNT] = {
 /* The rule that decides within a set, and where its token first occurs */
 typedef struct Finding
 {
-	const Rule *rule; /* NULL if no token occurs */
+	const Rule *rule; /* nullptr if no token occurs */
 	Slice token;
 } Finding;
 
@@ -145,9 +145,9 @@ typedef struct Finding
 static const SliceTrie *
 all_tokens(void)
 {
-	static SliceTrie *complete = NULL;
+	static SliceTrie *complete = nullptr;
 
-	if (complete == NULL)
+	if (complete == nullptr)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
 		SliceTrie *trie = slice_trie_create();
@@ -173,7 +173,8 @@ note_token(Slice token, const List *numbers, void *context)
 		const Rule *rule = &rule_sets[set][number / RULE_SET_COUNT];
 
 		/* The first ending is the product's; a later one is often in its home page. */
-		if (findings[set].rule == NULL || (rule < findings[set].rule && set != BOT_ENDINGS))
+		if (findings[set].rule == nullptr ||
+			(rule < findings[set].rule && set != BOT_ENDINGS))
 			findings[set] = (Finding){rule, token};
 	}
 	return true;
@@ -209,7 +210,7 @@ static Slice
 version_of(Slice header, const Finding *finding)
 {
 	const char *marker = finding->rule->version_after;
-	const char *found = marker ? slice_find(header, slice_of_cstring(marker)) : NULL;
+	const char *found = marker ? slice_find(header, slice_of_cstring(marker)) : nullptr;
 	Slice version = found ? version_at(header, found + strlen(marker)) : NO_SLICE;
 
 	return version.data ? version : version_at(header, slice_end(finding->token));
@@ -218,7 +219,7 @@ version_of(Slice header, const Finding *finding)
 static bool
 find_client(UserAgent *agent, Slice header, const Finding *finding, const char *type)
 {
-	if (finding->rule == NULL)
+	if (finding->rule == nullptr)
 		return false;
 	agent->type = slice_of_cstring(type);
 	agent->brand = label_of(finding);
@@ -229,7 +230,7 @@ find_client(UserAgent *agent, Slice header, const Finding *finding, const char *
 static bool
 find_unlisted_bot(UserAgent *agent, Slice header, const Finding *ending)
 {
-	if (ending->rule == NULL)
+	if (ending->rule == nullptr)
 		return false;
 
 	const char *start = ending->token.data;
@@ -248,11 +249,11 @@ find_unlisted_bot(UserAgent *agent, Slice header, const Finding *ending)
 static void
 find_system(UserAgent *agent, Slice header, const Finding *findings)
 {
-	if (findings[SYSTEMS].rule == NULL)
+	if (findings[SYSTEMS].rule == nullptr)
 		return;
 	agent->os = label_of(&findings[SYSTEMS]);
 	agent->os_version = version_of(header, &findings[SYSTEMS]);
-	if (agent->os_version.data == NULL)
+	if (agent->os_version.data == nullptr)
 		agent->os_version = label_of(&findings[WINDOWS_RELEASES]);
 	agent->os_flavor = label_of(&findings[FLAVORS]);
 }
@@ -273,7 +274,7 @@ category_of(const UserAgent *agent)
 static UserAgent
 classify(Slice header)
 {
-	Finding findings[RULE_SET_COUNT] = {0};
+	Finding findings[RULE_SET_COUNT] = {};
 	UserAgent agent = {.type = slice_of_cstring("unknown")};
 
 	header.length = Min(header.length, MAX_HEADER_BYTES);
@@ -298,7 +299,7 @@ is_user_agent(const char *text, int length)
 
 	return slash && slash > text && slash + 1 < text + length && is_ascii_digit(slash[1]) &&
 		   !memchr(text, ' ', slash - text) &&
-		   classify((Slice){text, length}).brand.data != NULL;
+		   classify((Slice){text, length}).brand.data != nullptr;
 }
 
 PG_FUNCTION_INFO_V1(prepare_classify_user_agent);
@@ -311,12 +312,12 @@ prepare_classify_user_agent(PG_FUNCTION_ARGS)
 	if (cell.length == 0)
 		PG_RETURN_NULL();
 
-	if (fcinfo->flinfo->fn_extra == NULL)
+	if (fcinfo->flinfo->fn_extra == nullptr)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
 		TupleDesc columns;
 
-		get_call_result_type(fcinfo, NULL, &columns);
+		get_call_result_type(fcinfo, nullptr, &columns);
 		fcinfo->flinfo->fn_extra = BlessTupleDesc(columns);
 		MemoryContextSwitchTo(caller);
 	}
@@ -329,7 +330,7 @@ prepare_classify_user_agent(PG_FUNCTION_ARGS)
 
 	for (size_t i = 0; i < lengthof(fields); i++)
 	{
-		nulls[i] = fields[i].data == NULL;
+		nulls[i] = fields[i].data == nullptr;
 		values[i] = nulls[i] ? (Datum) 0
 							 : PointerGetDatum(cstring_to_text_with_len(fields[i].data,
 																		fields[i].length));

@@ -12,8 +12,8 @@
 #include "functions/text/escape.h"
 #include "functions/web/web.h"
 
-#define MAX_PORT 65535
-#define IPV4_IN_IPV6_OFFSET 12
+constexpr int MAX_PORT = 65'535;
+constexpr int IPV4_IN_IPV6_OFFSET = 12;
 
 /* The first such byte, or "end". */
 static inline const char *
@@ -24,8 +24,8 @@ find_byte(const char *start, const char *end, char byte)
 	return found ? found : end;
 }
 
-#define LABEL 0x01
-#define DOT 0x02
+constexpr int LABEL = 0x01;
+constexpr int DOT = 0x02;
 
 /* Letters outside ASCII count, as in "münchen.de". */
 /* clang-format off */
@@ -63,7 +63,7 @@ parse_authority(const char *start, const char *end, Url *url)
 	if (host < end && *host == '[')
 	{
 		host_end = find_byte(host, end, ']');
-		if (host_end == end || !parse_ip_address(host + 1, host_end - host - 1, NULL))
+		if (host_end == end || !parse_ip_address(host + 1, host_end - host - 1, nullptr))
 			return false;
 		host_end++;
 	}
@@ -91,7 +91,7 @@ parse_url(const char *text, int length, Url *result)
 {
 	const char *end = text + length;
 	const char *c = text;
-	Url url = {0};
+	Url url = {};
 
 	while (c < end &&
 		   (is_ascii_letter(*c) ||
@@ -146,7 +146,7 @@ is_query_string(const char *text, int length)
 	const char *end = text + length;
 
 	if (length == 0 || slice_has_byte_up_to(slice_between(text, end), ' ') ||
-		parse_url(text, length, NULL))
+		parse_url(text, length, nullptr))
 		return false;
 
 	for (const char *pair = text; pair < end;)
@@ -172,11 +172,11 @@ parse_ip_address(const char *text, int length, inet *result)
 	memcpy(terminated, text, length);
 	terminated[length] = '\0';
 
-	bool is_written_as_v6 = memchr(text, ':', length) != NULL;
+	bool is_written_as_v6 = memchr(text, ':', length) != nullptr;
 
 	if (inet_pton(is_written_as_v6 ? AF_INET6 : AF_INET, terminated, &bytes) != 1)
 		return false;
-	if (result == NULL)
+	if (result == nullptr)
 		return true;
 
 	bool is_mapped = is_written_as_v6 && IN6_IS_ADDR_V4MAPPED(&bytes);

@@ -2,7 +2,7 @@
  * web.h
  *	  URLs, e-mail addresses, query strings and IP addresses.
  *
- * Input needs no terminator, and nothing raises.  A result pointer may be NULL,
+ * Input needs no terminator, and nothing raises.  A result pointer may be nullptr,
  * to test validity alone.
  *-------------------------------------------------------------------------
  */
