@@ -267,6 +267,7 @@ advise_dates(Adviser *adviser)
 		add_note(adviser, "Dates without a zone are taken as UTC.");
 	if (dates->has_microseconds)
 		add_note(adviser, "Digits past the millisecond are dropped.");
+	Assert(plan.kind < lengthof(out_types));
 	add_step(
 		adviser, "DateParser",
 		psprintf("\"formats\": [%s], \"outType\": {\"name\": \"out\", \"type\": \"%s\"}",

@@ -129,6 +129,7 @@ report_script(Pipeline *pipeline, const PythonStep *python, ScriptInput input)
 	static const char *const inputs[] = {"all rows at once", "batches of rows",
 										 "one row at a time", "no input"};
 
+	Assert(input < lengthof(inputs));
 	report_note(
 		pipeline->report,
 		psprintf("script over %s; %s; runs in one process and no filter passes it",

@@ -38,8 +38,9 @@ new_shape(GeometryType type)
 GeometryType
 part_type(GeometryType type)
 {
-	return type == GEOMETRY_POLYGON ? GEOMETRY_LINE
-									: type - GEOMETRY_MULTIPOINT + GEOMETRY_POINT;
+	if (type == GEOMETRY_MULTIPOINT)
+		return GEOMETRY_POINT;
+	return type == GEOMETRY_MULTIPOLYGON ? GEOMETRY_POLYGON : GEOMETRY_LINE;
 }
 
 /* A whole geometry has one number of dimensions. */

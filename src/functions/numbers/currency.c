@@ -148,7 +148,7 @@ parse_currency_amount(const char *text, int length, CurrencyAmount *result)
 		first++;
 	if (first == end)
 		return false;
-	while (!is_digit_at(last - 1, end))
+	while (last > first && !is_digit_at(last - 1, end))
 		last--;
 	if (first > text && (first[-1] == '.' || first[-1] == ','))
 		first--;

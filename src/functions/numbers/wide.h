@@ -39,6 +39,7 @@ wide_add(Wide *wide, int64 sign, uint64 magnitude, int position, MemoryContext m
 	int limb = position / LIMB_BITS;
 	int shift = position % LIMB_BITS;
 
+	Assert(position >= 0);
 	if (magnitude == 0)
 		return;
 

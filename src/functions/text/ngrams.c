@@ -52,6 +52,7 @@ add_ngrams(List *ngrams, const NGramOptions *options, const List *words, int siz
 {
 	int positions[MAX_NGRAM_SIZE];
 
+	Assert(size >= 1 && size <= MAX_NGRAM_SIZE);
 	for (int i = 0; i < size; i++)
 		positions[i] = i;
 	do

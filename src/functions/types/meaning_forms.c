@@ -24,7 +24,7 @@ leading_word(const char *text, const char *end, const char *words, bool must_end
 	{
 		const char *c = text;
 
-		for (; c < end && *word != '|' && *word == lower_ascii(*c); c++)
+		for (; c < end && *word && *word != '|' && *word == lower_ascii(*c); c++)
 			word++;
 		if ((*word == '|' || *word == '\0') && (c == end || !must_end))
 			return (int) (c - text);
