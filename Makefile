@@ -25,6 +25,9 @@ require_gcc = $(if $(shell [ "$$($(CC) -dumpversion | cut -d. -f1)" -ge 16 ] && 
 # Only their registries declare the tables of processors and of formula functions.
 PG_CFLAGS = -std=gnu23 -Wno-declaration-after-statement -Wno-missing-variable-declarations -MMD -MP
 
+# Work on a cell crosses many small files, so calls between them are worth inlining.
+PG_CFLAGS += -flto=auto -fno-semantic-interposition
+
 # "make installcheck TESTS='a b'" runs some of the files in sql/.
 TESTS = $(filter-out setup,$(sort $(basename $(notdir $(wildcard sql/*.sql)))))
 REGRESS = setup $(TESTS)
