@@ -73,10 +73,15 @@ def process(row):
     return row["name"] and row["name"][1:]
 $$, 'short'), 'PL/Python', 'SELECT *, shortened(name) FROM guests', 3);
 
-CALL compare('Python cell, mostly NULL', 'guests', prepare.python('cell', $$
+SELECT prepare.python('cell', $$
 def process(row):
     return row["note"] and row["note"][1:]
-$$, 'short'), 'PL/Python', 'SELECT *, shortened(note) FROM guests', 3);
+$$, 'short') AS sparse \gset
+CALL compare('Python cell, mostly NULL', 'guests', :'sparse', 'PL/Python', 'SELECT *, shortened(note) FROM guests', 3);
+
+-- Now the peer is not called for four rows in five, and most of either time is the scan.
+ALTER FUNCTION shortened STRICT;
+CALL compare('Python cell, mostly NULL', 'guests', :'sparse', 'strict PL/Python', 'SELECT *, shortened(note) FROM guests', 1);
 
 DROP TABLE guests;
 

@@ -105,3 +105,38 @@ SELECT count(*) FROM result WHERE filler = repeat(md5(id::text), 2000) AND x = i
 -- Wide columns that are read do.
 SELECT try('heavy', prepare.python('cell', 'def process(rows): return rows["filler"].map(len) * 0 + len(rows.index)', 'x', true));
 SELECT DISTINCT x FROM result ORDER BY x;
+
+-- Proven code is called once a batch for the rows in which it would read only NULLs.
+CREATE TEMP TABLE sparse (id int PRIMARY KEY, a text, n int);
+INSERT INTO sparse SELECT i, CASE i % 7 WHEN 0 THEN 'a' || i WHEN 1 THEN '' END, CASE WHEN i % 5 = 0 THEN i END
+FROM generate_series(1, 9000) i;
+SELECT try('sparse', prepare.python('row', $$
+def process(row):
+    row["x"] = (row["a"] or "?") + (row["n"] or "!")
+    row["a"] = row["a"] and row["a"].upper()
+    return row
+$$));
+SELECT count(*) FROM result r JOIN sparse s USING (id)
+WHERE (r.x, r.a, r.n) IS NOT DISTINCT FROM
+      (coalesce(nullif(s.a, ''), '?') || coalesce(s.n::text, '!'), upper(s.a), s.n);
+-- Rows 1, 2 to 3 and 4 to 7 are the batches, and only row 5 has a number.
+SELECT try('sparse', prepare.python('cell', 'def process(row): print(row["n"]); return "x"', 'x'));
+SELECT count(x) FROM result WHERE id <= 7;
+-- Each of those rows gets the error, and an error after them names its own row.
+SELECT try('sparse', prepare.python('cell', 'def process(row): return len(row["n"])', 'x',
+                                    params => '{"errorColumn": "problem"}'));
+SELECT x, problem, count(*) FROM result GROUP BY 1, 2 ORDER BY 1;
+SELECT try('sparse', prepare.python('cell', 'def process(row): return 1 // (row["n"] != "-1")', 'x'));
+UPDATE sparse SET n = -1 WHERE id = 5003;
+SELECT count(x) FROM result;
+-- Code that draws random numbers is called for every row.
+SELECT try('sparse', prepare.python('cell', $$
+import statistics
+def process(row): return row["a"] or str(statistics.NormalDist().samples(1)[0])
+$$, 'x'));
+SELECT count(DISTINCT x) FROM result;
+SELECT try('sparse', prepare.python('cell', $$
+import uuid
+def process(row): return row["a"] or uuid.uuid4().hex
+$$, 'x', params => '{"rowwise": true}'));
+SELECT count(DISTINCT x) FROM result;

@@ -39,6 +39,8 @@ _UNSAFE_NAMES = frozenset(
 )
 # These are common names for variables too. hash() differs from one process to the next.
 _UNSAFE_CALLS = {"hash", "id", "input", "open", "to_csv", "vars"}
+# The statistics module draws random numbers with these.
+_UNSAFE_CALLS |= {"kde_random", "samples"}
 _IMMUTABLE_TYPES = (type(None), bool, int, float, complex, str, bytes, range, re.Pattern)
 _IMMUTABLE_MODULES = {"datetime", "decimal", "fractions", "ipaddress", "zoneinfo", "typing"}
 

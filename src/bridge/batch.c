@@ -225,6 +225,17 @@ extend_mask(BatchColumn *column, int rows)
 	mask->len = rows;
 }
 
+bool
+batch_is_blank_row(const Batch *batch, const bool *nulls)
+{
+	for (int i = 0; i < batch->width; i++)
+	{
+		if (!nulls[batch->columns[i].position])
+			return false;
+	}
+	return true;
+}
+
 Size
 batch_add(Batch *batch, const Datum *values, const bool *nulls)
 {

@@ -27,6 +27,9 @@ extern Batch *batch_of_table(const List *names, const Oid *row_types);
 /* [[name, kind], ...] */
 extern char *batch_describe(const Batch *batch);
 
+/* Are all the cells that the batch takes from this row NULL? */
+extern bool batch_is_blank_row(const Batch *batch, const bool *nulls);
+
 /* Returns the row's size in bytes.  Leaves garbage in the current context. */
 extern Size batch_add(Batch *batch, const Datum *values, const bool *nulls);
 

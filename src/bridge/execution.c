@@ -147,6 +147,9 @@ execution_create(const ExecutionSetup *setup)
 	for (int i = list_length(signature->inputs); i < signature_cells(signature); i++)
 		keep_column(&kept, setup->cells[i]);
 	execution->rows = row_buffer_create(kept, execution->row_types);
+	if (setup->result && signature->pure && !signature->frames &&
+		!signature_has_ordinal(signature))
+		execution->places = palloc_array(int, MAX_PLAIN_ROWS);
 
 	execution_restart(execution, true);
 	return execution;
@@ -213,7 +216,8 @@ send_request(Execution *execution, MessageKind kind, int rows)
 	if (kind == MESSAGE_ROWS)
 		batch_move(execution->batch, request);
 	channel_send(execution->channel, request);
-	execution->batch_rows = rows;
+	execution->sent_rows = rows;
+	execution->batch_rows = execution->rows->rows;
 	execution->batch_reply_bytes = 0;
 	execution->parent = -1;
 }
@@ -242,6 +246,8 @@ send_next_batch(Execution *execution)
 	const Signature *signature = setup->signature;
 	RowBuffer *rows = execution->rows;
 	int limit = next_batch_limit(execution);
+	int sent = 0;
+	int blank_place = -1;
 	Size bytes = 0;
 
 	row_buffer_reset(rows);
@@ -259,7 +265,20 @@ send_next_batch(Execution *execution)
 		execution->source_is_done = row == nullptr;
 		if (row == nullptr)
 			break;
-		bytes += batch_add(execution->batch, row->tts_values, row->tts_isnull);
+
+		int place = sent;
+
+		if (execution->places)
+		{
+			if (batch_is_blank_row(execution->batch, row->tts_isnull))
+				place = blank_place = blank_place < 0 ? sent : blank_place;
+			execution->places[rows->rows] = place;
+		}
+		if (place == sent)
+		{
+			bytes += batch_add(execution->batch, row->tts_values, row->tts_isnull);
+			sent++;
+		}
 		row_buffer_add(rows, row->tts_values, row->tts_isnull);
 	}
 
@@ -271,7 +290,7 @@ send_next_batch(Execution *execution)
 	{
 		execution->batches++;
 		execution->rows_in += rows->rows;
-		send_request(execution, MESSAGE_ROWS, rows->rows);
+		send_request(execution, MESSAGE_ROWS, sent);
 		return true;
 	}
 	if (signature->mode != MODE_SCRIPT || execution->is_finished)
@@ -281,17 +300,33 @@ send_next_batch(Execution *execution)
 	return true;
 }
 
+/* The first row that a place among those sent stands for. */
+static int
+row_at_place(const Execution *execution, int place)
+{
+	int row = place;
+
+	while (execution->places && execution->places[row] != place)
+		row++;
+	return row;
+}
+
 /* ", where id = 7" */
 static char *
 failed_row_key(Execution *execution, const Reply *failure)
 {
 	const ExecutionSetup *setup = &execution->setup;
 	ScriptValue *number = script_member(failure->meta, "row");
-	int64 row = script_integer(number, "row");
+	int64 place = script_integer(number, "row");
 	RowBuffer *rows = execution->rows;
 	StringInfo text = makeStringInfo();
 
-	if (number == nullptr || row < 0 || row >= rows->rows_in_memory)
+	if (number == nullptr || place < 0 || place >= execution->sent_rows)
+		return nullptr;
+
+	int row = row_at_place(execution, place);
+
+	if (row >= rows->rows_in_memory)
 		return nullptr;
 
 	row_buffer_fetch(rows, row);
@@ -373,6 +408,8 @@ read_next_reply(Execution *execution)
 	if (list_length(reply->columns) != execution->output_count + has_parents ||
 		(has_parents && ((WireColumn *) llast(reply->columns))->encoding != WIRE_INTEGERS))
 		malformed_reply();
+	if (execution->places && reply->rows != execution->sent_rows)
+		malformed_reply();
 
 	MemoryContext caller = MemoryContextSwitchTo(execution->reply_memory);
 
@@ -382,7 +419,7 @@ read_next_reply(Execution *execution)
 
 	execution->parents =
 		has_parents ? ((WireColumn *) llast(reply->columns))->data : nullptr;
-	execution->reply_rows = reply->rows;
+	execution->reply_rows = execution->places ? execution->batch_rows : reply->rows;
 	execution->reply_next = 0;
 	return true;
 }
@@ -429,6 +466,8 @@ execution_next(Execution *execution, Datum *result, bool *is_null)
 	int count = execution->output_count;
 
 	fetch_parent(execution, row);
+	if (execution->places)
+		row = execution->places[row];
 	for (int i = 0; i < count; i++)
 	{
 		const Output *output = &execution->outputs[i];

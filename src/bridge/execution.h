@@ -64,6 +64,13 @@ typedef struct Execution
 	Size batch_reply_bytes;
 	Size whole_bytes;
 
+	/*
+	 * Pure code gets one blank row of a batch, whose result serves them all.  Then this
+	 * has, for each row, the place among those sent that answers it.  Else nullptr.
+	 */
+	int *places;
+	int sent_rows;
+
 	int reply_rows;
 	int reply_next;
 	const char *parents; /* in plain rows mode, the row behind each result */

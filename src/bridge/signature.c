@@ -45,6 +45,7 @@ signature_to_json(const Signature *signature)
 					 signature_mode_name(signature));
 	append_flag(json, "frames", signature->frames);
 	append_flag(json, "retries", signature->retries);
+	append_flag(json, "pure", signature->pure);
 	append_flag(json, "whole", signature->whole);
 	append_flag(json, "errors", signature->records_errors);
 	if (signature->batch > 0)
@@ -83,6 +84,7 @@ signature_from_json(const char *json)
 		.mode = script_choice(script_member(object, "mode"), "mode", MODE_NAMES),
 		.frames = MEMBER(script_boolean, "frames"),
 		.retries = MEMBER(script_boolean, "retries"),
+		.pure = MEMBER(script_boolean, "pure"),
 		.whole = MEMBER(script_boolean, "whole"),
 		.records_errors = MEMBER(script_boolean, "errors"),
 		.batch = MEMBER(script_integer, "batch"),

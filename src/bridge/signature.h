@@ -42,6 +42,7 @@ typedef struct Signature
 	StepMode mode;
 	bool frames;   /* the code takes pandas columns */
 	bool retries;  /* and may be called again on parts of a batch that fails */
+	bool pure;	   /* plain code that gives equal results for equal cells */
 	int batch;	   /* rows per call that the code asked for, or 0 */
 	bool whole;	   /* all rows are held at once */
 	double fanout; /* rows out per row in, for the planner */

@@ -272,6 +272,8 @@ compile_python_udf(Pipeline *pipeline, const Step *step)
 	python.is_rowwise = step_has(step, "rowwise") ? step_boolean(step, "rowwise")
 												  : !state[0] && !signature->frames;
 	signature->retries = signature->frames && (python.is_rowwise || !state[0]);
+	signature->pure = !signature->frames && python.is_rowwise && !state[0] &&
+					  !script_member(description, "varies");
 	choose_inputs(pipeline, &python, &access, visible);
 	choose_numbers(&python, description);
 
