@@ -25,8 +25,8 @@ require_gcc = $(if $(shell [ "$$($(CC) -dumpversion | cut -d. -f1)" -ge 16 ] && 
 # Only their registries declare the tables of processors and of formula functions.
 PG_CFLAGS = -std=gnu23 -Wno-declaration-after-statement -Wno-missing-variable-declarations -MMD -MP
 
-# Work on a cell crosses many small files, so calls between them are worth inlining.
-PG_CFLAGS += -flto=auto -fno-semantic-interposition
+# Work on a cell is many short calls: inline those between files, and make the rest direct.
+PG_CFLAGS += -flto=auto -fno-semantic-interposition -fno-plt
 
 # "make installcheck TESTS='a b'" runs some of the files in sql/.
 TESTS = $(filter-out setup,$(sort $(basename $(notdir $(wildcard sql/*.sql)))))

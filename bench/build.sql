@@ -54,12 +54,17 @@ CALL record_build('build', :build_ms, 'COPY, Polars, COPY', :ms, 2);
 \set ms `bench/round-trip :'DBNAME' duckdb`
 CALL record_build('build', :build_ms, 'COPY, DuckDB, COPY', :ms, 2);
 
--- A nightly job.  Its peer locks readers out, and shows an empty table to older snapshots.
+-- A nightly job.  The first peer locks readers out, and shows an empty table to older snapshots.
 \set last_night 'SELECT prepare.build(''clean_orders'', ''built''); ALTER TABLE built ADD PRIMARY KEY (id)'
 \set by_hand 'TRUNCATE built; INSERT INTO built ' :cleaning_sql
 CALL time_build('SELECT prepare.build(''clean_orders'', ''built'', ''replace'')', :'last_night') \gset replace_
 CALL time_build(:'by_hand', :'last_night') \gset
 CALL record_build('replace an indexed table', :replace_ms, 'TRUNCATE, hand-written INSERT', :ms, 2);
+
+-- This peer keeps the old rows for readers, as a build does.
+\set by_hand 'DELETE FROM built; INSERT INTO built ' :cleaning_sql
+CALL time_build(:'by_hand', :'last_night') \gset
+CALL record_build('replace an indexed table', :replace_ms, 'DELETE, hand-written INSERT', :ms, 2);
 
 DROP TABLE built;
 SET max_parallel_workers_per_gather = 0;

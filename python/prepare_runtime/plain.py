@@ -34,16 +34,15 @@ def loop(process, names, columns, rows, results, failed):
     {names} = names
     for {cells} in {source}:
         try:
-            result = {call}
+            {keep_result}
         except Exception as error:
-            result = failed(error)
-        {keep}
+            {keep_failure}
 """
 
 # What the loop does with a result
-_APPEND = "results.append(result)"
-_APPEND_COPY = "results.append(result if type(result) in scalars else snapshot(result))"
-_YIELD = "yield result"
+_APPEND = "results.append({})"
+_APPEND_COPY = "results.append(got if type(got := {}) in scalars else snapshot(got))"
+_YIELD = "yield {}"
 
 
 @lru_cache(maxsize=64)
@@ -56,8 +55,8 @@ def _loop(width: int, takes_cells: bool, keep: str) -> Callable[..., Any]:
             names="[" + ", ".join(f"n{i}" for i in range(width)) + "]",
             cells=cells or "_",
             source=("range(rows)", "columns[0]", "zip(*columns)")[min(width, 2)],
-            call=f"process({cells if takes_cells else row})",
-            keep=keep,
+            keep_result=keep.format(f"process({cells if takes_cells else row})"),
+            keep_failure=keep.format("failed(error)"),
         ),
         namespace,
     )
