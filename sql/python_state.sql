@@ -126,7 +126,7 @@ SELECT count(x) FROM result WHERE id <= 7;
 SELECT try('sparse', prepare.python('cell', 'def process(row): return len(row["n"])', 'x',
                                     params => '{"errorColumn": "problem"}'));
 SELECT x, problem, count(*) FROM result GROUP BY 1, 2 ORDER BY 1;
-SELECT try('sparse', prepare.python('cell', 'def process(row): return 1 // (row["n"] != "-1")', 'x'));
+SELECT try('sparse', prepare.python('cell', 'def process(row): assert row["n"] != "-1", "negative"', 'x'));
 UPDATE sparse SET n = -1 WHERE id = 5003;
 SELECT count(x) FROM result;
 -- Code that draws random numbers is called for every row.
