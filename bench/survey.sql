@@ -10,7 +10,7 @@
 --   rows         every way in   narrow text not ASCII                         one case per engine
 --
 -- Fixed costs show at the first size and costs per row at the second; the last two show whatever
--- grows faster than the rows.  That takes about three minutes.  ONLY=REGEX bench/run survey picks cases.
+-- grows faster than the rows.  That takes about five minutes.  ONLY=REGEX bench/run survey picks cases.
 \if :{?only}
 \else
     \set only .
