@@ -121,3 +121,6 @@ INSERT INTO prepare.ip_locations VALUES ('10.0.0.1', '::1');
 INSERT INTO prepare.ip_locations VALUES ('192.0.2.127', '192.0.2.200');
 UPDATE prepare.ip_locations SET last_ip = '198.51.100.0' WHERE country_code = 'ES';
 TRUNCATE prepare.currency_rates, prepare.ip_locations;
+
+-- A reference table that is gone counts as empty: worth indexing after the first 100 searches.
+SELECT count(*) FROM generate_series(1, 103) WHERE prepare.is_worth_indexing(4000000000, 12);

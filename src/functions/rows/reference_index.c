@@ -33,14 +33,17 @@ constexpr int CURRENCY_CODE_LENGTH = 3;
 static void *
 count_searches(const Datum *args)
 {
-	Relation table = relation_open(DatumGetObjectId(args[0]), AccessShareLock);
+	Relation table = try_relation_open(DatumGetObjectId(args[0]), AccessShareLock);
 	double *searches = palloc_object(double);
 	BlockNumber pages;
-	double rows;
+	double rows = 0;
 	double visible;
 
-	estimate_rel_size(table, nullptr, &pages, &rows, &visible);
-	relation_close(table, AccessShareLock);
+	if (table)
+	{
+		estimate_rel_size(table, nullptr, &pages, &rows, &visible);
+		relation_close(table, AccessShareLock);
+	}
 	*searches = Max(rows / Max(DatumGetInt32(args[1]), 1), MIN_SEARCHES);
 	return searches;
 }
