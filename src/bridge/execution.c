@@ -147,6 +147,8 @@ execution_create(const ExecutionSetup *setup)
 	for (int i = list_length(signature->inputs); i < signature_cells(signature); i++)
 		keep_column(&kept, setup->cells[i]);
 	execution->rows = row_buffer_create(kept, execution->row_types);
+
+	/* Anyone can write a signature, and a batch of frames would overrun this array. */
 	if (setup->result && signature->pure && !signature->frames &&
 		!signature_has_ordinal(signature))
 		execution->places = palloc_array(int, MAX_PLAIN_ROWS);
